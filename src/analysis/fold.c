@@ -1,0 +1,111 @@
+#include "analysis/fold.h"
+
+#include "analysis/notes.h"
+#include "analysis/scope.h"
+#include "rt/vm.h"
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_FOLDED_LENGTH = 10
+};
+
+static bool is_small_constant(SEXP value) {
+    const int type = TYPEOF(value);
+    if (type != NILSXP && type != LGLSXP && type != INTSXP && type != REALSXP &&
+        type != CPLXSXP && type != STRSXP)
+        return false;
+    if (Rf_isObject(value))
+        return Rf_asReal(VM_CALL("length", value)) <= MAX_FOLDED_LENGTH;
+    return Rf_xlength(value) <= MAX_FOLDED_LENGTH;
+}
+
+static bool is_plain_number(SEXP value) {
+    const int type = TYPEOF(value);
+    return (type == REALSXP || type == INTSXP) && XLENGTH(value) == 1 &&
+           fabs(Rf_asReal(value)) < 1e9;
+}
+
+// c() takes these tags, and their abbreviations, for options.
+static bool tags_are_names(const Node *call) {
+    for (int i = 1; i < call->count; i++) {
+        const char *tag = call->items[i].tag ? symbol_text(call->items[i].tag->symbol) : "-";
+        if (Rf_psmatch("recursive", tag, FALSE) || Rf_psmatch("use.names", tag, FALSE))
+            return false;
+    }
+    return true;
+}
+
+// Whether a call surely gives no warning or error, and no long vector. A handler costs
+// more than a small compile, so the common folds do without one.
+static bool is_quiet(const Node *call, const SEXP *values) {
+    const NameId id = call_id(call);
+    const int count = call->count - 1;
+    for (int i = 0; i < count; i++)
+        if (ANY_ATTRIB(values[i]) && (id != NAME_C || Rf_isObject(values[i])))
+            return false;
+    if (id == NAME_C)
+        return tags_are_names(call);
+    if (call->flags & HAS_TAGS || count < 1 || count > 2)
+        return false;
+    if (count == 1)
+        return id == NAME_PAREN || (id == NAME_MINUS && Rf_isNumeric(values[0]));
+    if (!is_plain_number(values[0]) || !is_plain_number(values[1]))
+        return false;
+    if (id == NAME_PLUS || id == NAME_MINUS || id == NAME_TIMES)
+        return TYPEOF(values[0]) == REALSXP || TYPEOF(values[1]) == REALSXP;
+    return id == NAME_DIVIDE || id == NAME_POWER ||
+           (id == NAME_COLON && fabs(Rf_asReal(values[0]) - Rf_asReal(values[1])) < 1e3);
+}
+
+FASTCMP_NOINLINE static SEXP evaluate(Compiler *c, const Node *call, const SEXP *values) {
+    SEXP args = R_NilValue;
+    for (int i = call->count - 1; i > 0; i--) {
+        args = Rf_cons(values[i - 1], args);
+        if (call->items[i].tag)
+            SET_TAG(args, call->items[i].tag->symbol);
+    }
+    SEXP folded = PROTECT(Rf_lcons(call->items[0].constant.value, args));
+    SEXP value = NULL;
+    if (is_quiet(call, values)) {
+        value = Rf_eval(folded, R_BaseEnv);
+    } else {
+        SEXP boxed = VM_CALL("fold_guarded", folded);
+        value = boxed == R_NilValue ? NULL : VECTOR_ELT(boxed, 0);
+    }
+    UNPROTECT(1);
+    return value && is_small_constant(arena_keep(c->arena, value)) ? value : NULL;
+}
+
+static SEXP fold_call(Compiler *c, Node *call) {
+    arena_descend(c->arena);
+    SEXP *values = ARENA_NEW(c->arena, SEXP, call->count - 1);
+    for (int i = 1; i < call->count; i++) {
+        Node *arg = node_item(c, call, i);
+        if (arg->kind == NODE_BYTECODE)
+            fail_unlocated(c, "cannot constant fold literal bytecode objects");
+        values[i - 1] = fold(c, arg);
+        if (!values[i - 1])
+            return NULL;
+    }
+    return evaluate(c, call, values);
+}
+
+SEXP fold(Compiler *c, Node *node) {
+    SEXP value = node->constant.value;
+    if (node->kind == NODE_CONSTANT)
+        return is_small_constant(value) ? value : NULL;
+    if (!may_fold(node))
+        return NULL;
+    if (node->kind == NODE_SYMBOL) {
+        if (!scope_is_base(c, node_name(node)))
+            return NULL;
+        value = arena_keep(c->arena, Rf_eval(value, R_BaseEnv));
+        return is_small_constant(value) ? value : NULL;
+    }
+    // Each call in a + b + ... would otherwise try all those below it again.
+    value = scope_is_base(c, call_name(node)) ? fold_call(c, node) : NULL;
+    if (!value)
+        node->flags |= NEVER_FOLDS;
+    return value;
+}

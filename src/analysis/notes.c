@@ -1,0 +1,62 @@
+#include "analysis/notes.h"
+
+#include "rt/vm.h"
+
+static SEXP current_srcref(const Compiler *c) {
+    const Constant *srcref = c->out.unit.location.srcref;
+    return srcref ? srcref->value : R_NilValue;
+}
+
+static SEXP text(Compiler *c, const char *string) {
+    return arena_keep(c->arena, Rf_mkString(string));
+}
+
+void note(Compiler *c, const char *format, const Name *name) {
+    if (c->options.notes)
+        VM_CALL("note_about", text(c, format), name ? name->symbol : R_NilValue,
+                current_srcref(c));
+}
+
+void note_undefined(Compiler *c, const char *format, const Name *name) {
+    SEXP ignored = c->options.ignored_names;
+    for (R_xlen_t i = 0; i < Rf_xlength(ignored); i++)
+        if (Rf_NonNullStringMatch(STRING_ELT(ignored, i), PRINTNAME(name->symbol)))
+            return;
+    note(c, format, name);
+}
+
+void note_mismatch(Compiler *c, SEXP closure, const Node *call) {
+    VM_CALL("note_mismatch", closure, call->constant.value, current_srcref(c));
+}
+
+void note_syntax_assigned(Compiler *c, Name *const *names, int count) {
+    SEXP strings = arena_keep(c->arena, Rf_allocVector(STRSXP, count));
+    for (int i = 0; i < count; i++)
+        SET_STRING_ELT(strings, i, PRINTNAME(names[i]->symbol));
+    VM_CALL("note_syntax_assigned", strings);
+}
+
+FASTCMP_NORETURN static void stop(Compiler *c, const char *format, SEXP code, SEXP srcref) {
+    SEXP call = c->call ? c->call->constant.value : R_NilValue;
+    VM_CALL("stop_compiling", text(c, format), code, srcref, call);
+    Rf_error("%s", format); // not reached
+}
+
+void fail(Compiler *c, const char *message) {
+    stop(c, message, R_NilValue, current_srcref(c));
+}
+
+void fail_unlocated(Compiler *c, const char *message) {
+    stop(c, message, R_NilValue, R_NilValue);
+}
+
+void fail_bad_assignment(Compiler *c, const Node *assignment) {
+    stop(c, "bad assignment: %s", assignment->constant.value, R_NilValue);
+}
+
+void fail_malformed(Compiler *c, const Node *call, const char *problem) {
+    SEXP head = call->items[0].constant.value;
+    char format[128];
+    (void)snprintf(format, sizeof format, "malformed call to %%s: %s", problem);
+    stop(c, format, head, current_srcref(c));
+}

@@ -1,0 +1,78 @@
+#include "analysis/scan.h"
+
+#include "analysis/scope.h"
+#include "analysis/tree.h"
+
+bool may_call_browser(Compiler *c, const Node *node) {
+    if (node->kind != NODE_CALL || !(node->mentions & BROWSES))
+        return false;
+    arena_descend(c->arena);
+    if (call_id(node) == NAME_BROWSER)
+        return true;
+    if (call_id(node) == NAME_FUNCTION && scope_is_base(c, call_name(node)))
+        return false;
+    for (int i = 0; i < node->count; i++)
+        if (may_call_browser(c, &node->items[i]))
+            return true;
+    return false;
+}
+
+typedef enum {
+    GOTO_REACHES = 1 << 0,    // only `{`, `(` and `if` lie between the loop and here
+    ENTER_SEQUENCES = 1 << 1, // look into the sequences of inner `for` loops
+    IN_SEQUENCE = 1 << 2
+} LoopScan;
+
+static bool may_unwind(Compiler *c, const Node *node, unsigned scan) {
+    if (node->kind != NODE_CALL || !(node->mentions & JUMPS))
+        return false;
+    arena_descend(c->arena);
+    unsigned inner = scan & ~GOTO_REACHES;
+    switch (call_id(node)) {
+    case NAME_BREAK:
+    case NAME_NEXT:
+        if (!(scan & GOTO_REACHES))
+            return true;
+        break;
+    case NAME_EVAL:
+    case NAME_EVALQ:
+    case NAME_SOURCE:
+        if (!(scan & IN_SEQUENCE))
+            return true;
+        break;
+    case NAME_FOR:
+        if (!scope_is_base(c, call_name(node)))
+            break;
+        return scan & ENTER_SEQUENCES && node->count > 2 &&
+               may_unwind(c, &node->items[2], scan | IN_SEQUENCE);
+    case NAME_WHILE:
+    case NAME_REPEAT:
+    case NAME_FUNCTION:
+        if (scope_is_base(c, call_name(node)))
+            return false;
+        break;
+    case NAME_BRACE:
+    case NAME_PAREN:
+    case NAME_IF:
+        if (scope_is_base(c, call_name(node)))
+            inner = scan;
+        break;
+    default:
+        break;
+    }
+    for (int i = 0; i < node->count; i++)
+        if (may_unwind(c, &node->items[i], inner))
+            return true;
+    return false;
+}
+
+// The reference stops at an inner `for`, although its sequence runs in the outer loop.
+// The second scan is apart from the first only to tell when that repair applies.
+bool needs_loop_context(Compiler *c, const Node *node) {
+    if (may_unwind(c, node, GOTO_REACHES))
+        return true;
+    if (!may_unwind(c, node, GOTO_REACHES | ENTER_SEQUENCES))
+        return false;
+    c->repairs |= REPAIR_JUMP_FROM_SEQUENCE;
+    return true;
+}

@@ -1,0 +1,154 @@
+#include "analysis/tree.h"
+
+#include <string.h>
+
+// Shared subtrees count each time, so a small object can stand for vast code.
+enum {
+    MAX_NODES = 10 * 1000 * 1000
+};
+
+static Name *name_new(Compiler *c, SEXP symbol) {
+    Name *name = ARENA_NEW(c->arena, Name, 1);
+    *name = (Name){.key = {NO_SLOT}, .facts = name_facts(symbol), .symbol = symbol};
+    return name;
+}
+
+static inline Name *find_name(Compiler *c, SEXP symbol) {
+    void **slot = map_slot(&c->names, c->arena, symbol);
+    if (!*slot)
+        *slot = name_new(c, symbol);
+    return *slot;
+}
+
+Name *name_of(Compiler *c, SEXP symbol) {
+    return find_name(c, symbol);
+}
+
+Name *node_spelling(Compiler *c, const Node *node) {
+    if (node_is_name(node))
+        return node_name(node);
+    SEXP value = node->constant.value;
+    if (!node_is_character(node) || XLENGTH(value) == 0 || !*CHAR(STRING_ELT(value, 0)))
+        return NULL;
+    return name_of(c, Rf_installTrChar(STRING_ELT(value, 0)));
+}
+
+// Derives the flags and the key of a call or pairlist from its items.
+static void summarise(Compiler *c, Node *node) {
+    unsigned flags = ANY_ATTRIB(node->constant.value) ? HAS_ATTRIBUTES : 0;
+    unsigned mentions = 0;
+    for (int i = 0; i < node->count; i++) {
+        const Node *item = &node->items[i];
+        mentions |= item->mentions;
+        flags |= (item->kind == NODE_DOTS ? HAS_DOTS : 0) |
+                 (item->kind == NODE_MISSING ? HAS_MISSING : 0) |
+                 (item->tag ? HAS_TAGS : 0);
+    }
+    if (node->items[0].kind == NODE_SYMBOL)
+        mentions |= node_name(&node->items[0])->facts.traits & SCANNED;
+    else if (node->items[0].kind == NODE_CONSTANT)
+        mentions |= ASSIGNS | QUOTES; // the search for locals takes a string for a name
+    node->flags = (uint8_t)flags;
+    node->mentions = (uint8_t)mentions;
+
+    // Keys and names are aligned, so a set low bit tells tags and attributes from items.
+    KeyTable *keys = &c->out.keys;
+    const int words = node->count * (flags & HAS_TAGS ? 2 : 1) + !!(flags & HAS_ATTRIBUTES);
+    Tuple *tuple =
+        tuple_new(keys, node->kind == NODE_CALL ? TUPLE_CALL : TUPLE_PAIRLIST, words);
+    uint64_t *word = tuple->words;
+    for (int i = 0; i < node->count; i++) {
+        *word++ = (uintptr_t)node->items[i].constant.key;
+        if (flags & HAS_TAGS)
+            *word++ = (uintptr_t)node->items[i].tag | 1;
+    }
+    if (flags & HAS_ATTRIBUTES)
+        *word = (uintptr_t)key_of_attributes(keys, node->constant.value) | 1;
+    node->constant.key = key_of_tuple(keys, tuple);
+}
+
+static void read_items(Compiler *c, Node *node, int depth);
+
+static inline void read_node(Compiler *c, SEXP value, Node *node, int depth) {
+    const int type = TYPEOF(value);
+    *node = (Node){.constant.value = value};
+    if (type == SYMSXP) {
+        node->constant.key = &find_name(c, value)->key;
+        node->kind = value == R_MissingArg   ? NODE_MISSING
+                     : value == R_DotsSymbol ? NODE_DOTS
+                                             : NODE_SYMBOL;
+    } else if (type == LANGSXP || type == LISTSXP) {
+        node->kind = type == LANGSXP ? NODE_CALL : NODE_PAIRLIST;
+        read_items(c, node, depth);
+    } else {
+        node->constant.key = key_of_object(&c->out.keys, value);
+        node->kind = type == BCODESXP  ? NODE_BYTECODE
+                     : type == PROMSXP ? NODE_PROMISE
+                                       : NODE_CONSTANT;
+        node->flags = HAS_ATTRIBUTES; // possibly; asking would cost every constant a call
+    }
+}
+
+static void read_items(Compiler *c, Node *node, int depth) {
+    SEXP cell = node->constant.value;
+    node->count = Rf_length(cell);
+    c->node_count += (size_t)node->count;
+    if (depth > MAX_DEPTH)
+        Rf_errorcall(R_NilValue, "the code is nested more than %d levels deep", MAX_DEPTH);
+    if (c->node_count > MAX_NODES)
+        Rf_errorcall(R_NilValue, "the code has more than %d parts", MAX_NODES);
+    arena_descend(c->arena);
+
+    node->items = ARENA_NEW(c->arena, Node, node->count);
+    for (int i = 0; i < node->count; i++, cell = CDR(cell)) {
+        read_node(c, CAR(cell), &node->items[i], depth + 1);
+        SEXP tag = TAG(cell);
+        if (tag != R_NilValue && tag != R_MissingArg)
+            node->items[i].tag = find_name(c, tag);
+        arena_poll(c->arena);
+    }
+    summarise(c, node);
+}
+
+Node *tree_read(Compiler *c, SEXP value) {
+    Node *node = ARENA_NEW(c->arena, Node, 1);
+    read_node(c, value, node, 1);
+    return node;
+}
+
+Node *tree_force(Compiler *c, const Node *promise) {
+    SEXP value = arena_keep(c->arena, Rf_eval(promise->constant.value, R_EmptyEnv));
+    Node *node = tree_read(c, value);
+    node->tag = promise->tag;
+    return node;
+}
+
+static Node *call_node(Compiler *c, SEXP call, Node *items, int count) {
+    Node *node = ARENA_NEW(c->arena, Node, 1);
+    *node = (Node){.constant.value = arena_keep(c->arena, call),
+                   .items = items,
+                   .count = count,
+                   .kind = NODE_CALL};
+    summarise(c, node);
+    return node;
+}
+
+Node *tree_call(Compiler *c, Node *items, int count) {
+    SEXP call = R_NilValue;
+    for (int i = count - 1; i >= 0; i--) {
+        call = (i == 0 ? Rf_lcons : Rf_cons)(items[i].constant.value, call);
+        if (items[i].tag)
+            SET_TAG(call, items[i].tag->symbol);
+    }
+    return call_node(c, call, items, count);
+}
+
+Node *tree_replace(Compiler *c, const Node *call, int index, SEXP value) {
+    Node *items = ARENA_NEW(c->arena, Node, call->count);
+    memcpy(items, call->items, (size_t)call->count * sizeof(Node));
+    read_node(c, value, &items[index], 1);
+    items[index].tag = call->items[index].tag;
+    SEXP copy = Rf_shallow_duplicate(call->constant.value);
+    SETCAR(Rf_nthcdr(copy, index), value);
+    return call_node(c, copy, items, call->count);
+}

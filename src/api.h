@@ -1,0 +1,24 @@
+// The .Call entry points that need more than a line in init.c.
+#ifndef FASTCMP_API_H
+#define FASTCMP_API_H
+
+#include "rt/compat.h"
+
+// jit.c
+
+void jit_init(void);
+// These return NULL unless the option is on. A failure returns from `frame`, the hook's.
+SEXP jit_closure(SEXP f, SEXP frame);
+SEXP jit_expression(SEXP expr, SEXP env, SEXP options, SEXP srcref, SEXP frame);
+// The number of compiles, their seconds, and how many of them failed.
+SEXP jit_counters(void);
+SEXP clock_now(void);
+
+// bindings.c. Neither forces a promise or runs an active binding.
+
+// A named list of the closures in an environment that are not compiled.
+SEXP bindings_uncompiled(SEXP env);
+// In each of `envs`, rebinds whatever is bound to old[[i]] to new[[i]], keeping locks.
+SEXP bindings_replace(SEXP envs, SEXP old, SEXP new);
+
+#endif

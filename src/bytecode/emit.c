@@ -1,0 +1,146 @@
+#include "bytecode/emit.h"
+
+#include "rt/vm.h"
+
+void emitter_init(Emitter *out, Arena *arena) {
+    *out = (Emitter){.arena = arena};
+    keys_init(&out->keys, arena);
+    out->null = constant_of(&out->keys, R_NilValue);
+    out->code_maker = arena_keep(arena, vm_code_maker());
+}
+
+void pool_append(Emitter *out, Constant constant) {
+    ARENA_RESERVE(out->arena, out->pool, out->pool_capacity, out->pool_count + 1);
+    out->pool[out->pool_count] = (PoolEntry){constant, constant.key->slot};
+    constant.key->slot = out->pool_count++;
+}
+
+Label label_new(Emitter *out) {
+    ARENA_RESERVE(out->arena, out->labels, out->label_capacity, out->label_count + 1);
+    out->labels[out->label_count] = 0;
+    return out->label_count++;
+}
+
+int jump_table(Emitter *out, const Label *labels, int count) {
+    ARENA_RESERVE(out->arena, out->tables, out->table_capacity, out->table_count + 1);
+    out->tables[out->table_count] = (JumpTable){labels, count};
+    return out->table_count++;
+}
+
+static CodeWord *code_extend(Emitter *out, int count) {
+    ARENA_RESERVE(out->arena, out->code, out->code_capacity, out->code_count + count);
+    out->code_count += count;
+    return &out->code[out->code_count - count];
+}
+
+void emit_instruction(Emitter *out, Opcode op, int count, const int *operands) {
+    if (count != opcode_info[op].operand_count)
+        Rf_error("internal error: wrong operand count for %s", opcode_info[op].name);
+    const Location at = out->unit.location;
+    const int expr = pool_index(out, *at.expr);
+    const int srcref = at.srcref ? pool_index(out, *at.srcref) : 0;
+    CodeWord *word = code_extend(out, 1 + count);
+    word[0] = (CodeWord){{op, expr, srcref}};
+    for (int i = 0; i < count; i++)
+        word[1 + i] = (CodeWord){{operands[i], expr, srcref}};
+}
+
+Unit unit_begin(Emitter *out, Constant expr, Location location) {
+    const Unit outer = out->unit;
+    out->unit = (Unit){out->code_count, out->pool_count, out->label_count, location};
+    *code_extend(out, 1) = (CodeWord){{BYTECODE_VERSION, NA_INTEGER, NA_INTEGER}};
+    pool_append(out, expr);
+    return outer;
+}
+
+static int table_index(Emitter *out, int operand) {
+    if (operand == NO_TABLE)
+        return pool_index(out, out->null);
+    const JumpTable table = out->tables[operand];
+    SEXP offsets = arena_keep(out->arena, Rf_allocVector(INTSXP, table.count));
+    for (int i = 0; i < table.count; i++)
+        SET_INTEGER_ELT(offsets, i, out->labels[table.labels[i]]);
+    return pool_index(out, constant_of(&out->keys, offsets));
+}
+
+// Replaces labels by offsets. The tables of SWITCH enter the pool only now.
+static void patch_labels(Emitter *out) {
+    for (int pc = out->unit.code_base + 1; pc < out->code_count;) {
+        const OpcodeInfo *info = &opcode_info[out->code[pc++].in[VECTOR_CODE]];
+        if (info->flow == FLOW_NEXT) {
+            pc += info->operand_count;
+            continue;
+        }
+        for (int i = 0; i < info->operand_count; i++, pc++) {
+            int *operand = &out->code[pc].in[VECTOR_CODE];
+            if (info->operands[i] == OPERAND_LABEL)
+                *operand = out->labels[*operand];
+            else if (info->operands[i] == OPERAND_TABLE)
+                *operand = table_index(out, *operand);
+        }
+    }
+}
+
+static SEXP unit_vector(Emitter *out, VectorKind kind) {
+    const CodeWord *code = &out->code[out->unit.code_base];
+    return vector_of_column(code, out->code_count - out->unit.code_base, kind);
+}
+
+// Whether the pool already holds the equal of a location index, as a literal.
+static bool pool_holds(Emitter *out, SEXP index) {
+    return out->keys.has_index_lookalike &&
+           key_of_object(&out->keys, arena_keep(out->arena, index))->slot >=
+               out->unit.pool_base;
+}
+
+Constant unit_end(Emitter *out, const Unit *outer) {
+    const Unit *unit = &out->unit;
+    if (out->label_count > unit->label_base)
+        patch_labels(out);
+
+    SEXP indexes[2];
+    int index_count = 0;
+    const VectorKind last = unit->location.srcref ? VECTOR_SRCREFS : VECTOR_EXPRESSIONS;
+    for (VectorKind kind = VECTOR_EXPRESSIONS; kind <= last; kind++) {
+        SEXP index = PROTECT(unit_vector(out, kind));
+        if (pool_holds(out, index))
+            UNPROTECT(1);
+        else
+            indexes[index_count++] = index;
+    }
+
+    const int count = out->pool_count - unit->pool_base;
+    SEXP constants = PROTECT(Rf_allocVector(VECSXP, count + index_count));
+    Tuple *tuple = tuple_new(&out->keys, TUPLE_CODE, count + 1);
+    tuple->words[count] = (uint64_t)index_count;
+    for (int i = 0; i < count; i++) {
+        const PoolEntry *entry = &out->pool[unit->pool_base + i];
+        SET_VECTOR_ELT(constants, i, entry->constant.value);
+        tuple->words[i] = (uintptr_t)entry->constant.key;
+        entry->constant.key->slot = entry->outer_slot;
+    }
+    for (int i = 0; i < index_count; i++)
+        SET_VECTOR_ELT(constants, count + i, indexes[i]);
+
+    SEXP code = vm_make_code(out->code_maker, unit_vector(out, VECTOR_CODE), constants);
+    arena_keep(out->arena, code);
+    UNPROTECT(index_count + 1);
+
+    out->code_count = unit->code_base;
+    out->pool_count = unit->pool_base;
+    out->label_count = unit->label_base;
+    out->unit = *outer;
+    return (Constant){code, key_of_tuple(&out->keys, tuple)};
+}
+
+Constant closure_constant(Emitter *out, Constant formals, Constant body,
+                          Constant srcref) {
+    const Constant parts[] = {formals, body, srcref};
+    SEXP list = arena_keep(out->arena, Rf_allocVector(VECSXP, 3));
+    Tuple *tuple = tuple_new(&out->keys, TUPLE_CLOSURE, 3);
+    for (int i = 0; i < 3; i++) {
+        SET_VECTOR_ELT(list, i, parts[i].value);
+        tuple->words[i] = (uintptr_t)parts[i].key;
+    }
+    return (Constant){list, key_of_tuple(&out->keys, tuple)};
+}

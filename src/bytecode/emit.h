@@ -1,0 +1,104 @@
+// Collects instructions, constants and labels, and turns them into bytecode objects.
+//
+// A unit is the code of one object: a body or a promise. Units finish last in, first out,
+// so all of them share one code stack, one pool stack and one label stack.
+#ifndef FASTCMP_BYTECODE_EMIT_H
+#define FASTCMP_BYTECODE_EMIT_H
+
+#include "bytecode/key.h"
+#include "bytecode/opcodes.h"
+#include "bytecode/vectors.h"
+
+typedef int Label;
+
+// What R reports for the instructions being emitted, in errors and profiles.
+typedef struct {
+    const Constant *expr;
+    const Constant *srcref; // NULL throughout a unit without source references
+} Location;
+
+typedef struct {
+    int code_base, pool_base, label_base;
+    Location location;
+} Unit;
+
+typedef struct {
+    Constant constant;
+    int outer_slot; // where an enclosing unit has the same key
+} PoolEntry;
+
+typedef struct {
+    const Label *labels;
+    int count;
+} JumpTable;
+
+typedef struct {
+    Arena *arena;
+    KeyTable keys;
+    Constant null;
+    Unit unit;
+    SEXP code_maker;
+
+    CodeWord *code;
+    PoolEntry *pool;
+    int *labels; // offsets in the label's unit
+    JumpTable *tables;
+    int code_count, pool_count, label_count, table_count;
+    int code_capacity, pool_capacity, label_capacity, table_capacity;
+} Emitter;
+
+void emitter_init(Emitter *out, Arena *arena);
+
+// Opens a unit for `expr`, and returns the enclosing unit for unit_end().
+Unit unit_begin(Emitter *out, Constant expr, Location location);
+
+// Closes the unit. The result is a protected bytecode object, whose key depends only on
+// its pool: in one scope, that decides the code.
+Constant unit_end(Emitter *out, const Unit *outer);
+
+void pool_append(Emitter *out, Constant constant);
+
+// The index of a constant in the unit's pool. The first object with a key stays there.
+static inline int pool_index(Emitter *out, Constant constant) {
+    if (constant.key->slot < out->unit.pool_base)
+        pool_append(out, constant);
+    return constant.key->slot - out->unit.pool_base;
+}
+
+Label label_new(Emitter *out);
+
+static inline void label_place(Emitter *out, Label label) {
+    out->labels[label] = out->code_count - out->unit.code_base;
+}
+
+// The operand for a table of labels, which must last until the unit ends.
+int jump_table(Emitter *out, const Label *labels, int count);
+
+enum {
+    NO_TABLE = -1
+};
+
+// Appends an instruction under the current location. `count` must suit the opcode.
+void emit_instruction(Emitter *out, Opcode op, int count, const int *operands);
+
+static inline void emit0(Emitter *out, Opcode op) {
+    emit_instruction(out, op, 0, NULL);
+}
+
+static inline void emit1(Emitter *out, Opcode op, int a) {
+    emit_instruction(out, op, 1, &a);
+}
+
+static inline void emit2(Emitter *out, Opcode op, int a, int b) {
+    emit_instruction(out, op, 2, (const int[]){a, b});
+}
+
+// An instruction whose one operand is a constant.
+static inline void emit_constant(Emitter *out, Opcode op, Constant constant) {
+    emit1(out, op, pool_index(out, constant));
+}
+
+// The operand of MAKECLOSURE.
+Constant closure_constant(Emitter *out, Constant formals, Constant body, Constant srcref);
+
+#endif

@@ -1,0 +1,80 @@
+// Keys stand for constants: objects that may share a pool entry have the same key.
+//
+// A composite gets its key from the keys of its parts, so no tree is hashed or compared
+// twice, and a key remembers its place in the pool, so the pool needs no search.
+#ifndef FASTCMP_BYTECODE_KEY_H
+#define FASTCMP_BYTECODE_KEY_H
+
+#include "rt/map.h"
+
+typedef struct {
+    int slot; // the innermost position on the pool stack, or NO_SLOT
+} Key;
+
+enum {
+    NO_SLOT = -1
+};
+
+// Flags of R_compute_identical().
+enum {
+    IDENTICAL_IN_POOL = 16, // as the reference compares constants
+    IDENTICAL_ZEROS = 1     // tell 0 from -0
+};
+
+typedef struct {
+    SEXP value;
+    Key *key;
+} Constant;
+
+typedef enum {
+    TUPLE_CALL,
+    TUPLE_PAIRLIST,
+    TUPLE_ATTRIBUTES,
+    TUPLE_CODE,
+    TUPLE_CLOSURE,
+    TUPLE_SCALAR,
+    TUPLE_OBJECT // a hash and then an object, which identical() compares
+} TupleKind;
+
+typedef struct Tuple {
+    Key key;
+    TupleKind kind;
+    int count;
+    uint32_t hash;
+    struct Tuple *next;
+    uint64_t words[];
+} Tuple;
+
+typedef struct {
+    Arena *arena;
+    Tuple **buckets;
+    size_t capacity, count;
+    Map hashes; // of the large objects, by address
+    Key null;
+    bool has_index_lookalike; // some constant could equal a location index
+} KeyTable;
+
+void keys_init(KeyTable *keys, Arena *arena);
+
+// A tuple whose words the caller fills in before key_of_tuple().
+static inline Tuple *tuple_new(KeyTable *keys, TupleKind kind, int count) {
+    Tuple *tuple = arena_alloc(keys->arena, sizeof(Tuple) + count * sizeof(uint64_t));
+    tuple->kind = kind;
+    tuple->count = count;
+    return tuple;
+}
+
+Key *key_of_tuple(KeyTable *keys, Tuple *tuple);
+
+// The key of a protected object that is not code. Keys are equal where identical() is
+// true, except that the signs of zeros and the encodings of strings count.
+Key *key_of_object(KeyTable *keys, SEXP value);
+
+// The key of an object's attributes, in whatever order it has them.
+Key *key_of_attributes(KeyTable *keys, SEXP value);
+
+static inline Constant constant_of(KeyTable *keys, SEXP value) {
+    return (Constant){value, key_of_object(keys, value)};
+}
+
+#endif

@@ -1,0 +1,115 @@
+#include "rt/arena.h"
+
+#include "rt/vm.h"
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    // Small jobs live on the C stack and never call malloc().
+    STACK_BLOCK_SIZE = 16 * 1024,
+    FIRST_HEAP_BLOCK_SIZE = 96 * 1024,
+    // A job may use this much stack before it asks R how much there is.
+    UNCHECKED_STACK = 32 * 1024,
+    // Room for the R code that runs at the deepest point, error handlers included.
+    RESERVED_STACK = 256 * 1024,
+    // The first list of roots is short enough for R's small-object pages.
+    FIRST_ROOTS = 8,
+    MORE_ROOTS = 64
+};
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *previous;
+    uint64_t data[];
+} ArenaBlock;
+
+typedef struct {
+    Arena arena;
+    SEXP (*run)(Arena *arena, void *data);
+    void *data;
+} Job;
+
+static int running_jobs = 0;
+
+static SEXP job_start(void *data) {
+    Job *job = data;
+    running_jobs++;
+    return job->run(&job->arena, job->data);
+}
+
+static void job_end(void *data) {
+    Job *job = data;
+    running_jobs--;
+    while (job->arena.blocks) {
+        ArenaBlock *block = job->arena.blocks;
+        job->arena.blocks = block->previous;
+        free(block);
+    }
+}
+
+SEXP arena_run(SEXP (*job)(Arena *arena, void *data), void *data) {
+    uint64_t block[STACK_BLOCK_SIZE / sizeof(uint64_t)];
+    Job state = {.arena = {.next = (char *)block,
+                           .end = (char *)block + sizeof block,
+                           .block_size = FIRST_HEAP_BLOCK_SIZE,
+                           .roots = R_NilValue,
+                           .stack_start = (uintptr_t)block,
+                           .stack_allowance = UNCHECKED_STACK},
+                 .run = job,
+                 .data = data};
+    PROTECT_WITH_INDEX(R_NilValue, &state.arena.roots_index);
+    SEXP result = R_ExecWithCleanup(job_start, &state, job_end, &state);
+    UNPROTECT(1);
+    return result;
+}
+
+bool arena_any_running(void) {
+    return running_jobs > 0;
+}
+
+// Scratch comes from malloc() because R_alloc() would count it towards R's heap and
+// bring on collections.
+void *arena_alloc_block(Arena *arena, size_t size) {
+    const size_t capacity = size + arena->block_size;
+    ArenaBlock *block = malloc(sizeof(ArenaBlock) + capacity);
+    if (!block)
+        Rf_errorcall(R_NilValue, "cannot allocate memory for the compiler");
+    block->previous = arena->blocks;
+    arena->blocks = block;
+    arena->block_size += arena->block_size / 4;
+    arena->next = (char *)block->data + size;
+    arena->end = (char *)block->data + capacity;
+    return block->data;
+}
+
+void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_t size) {
+    if (needed > INT_MAX / 2)
+        Rf_errorcall(R_NilValue, "the code is too large");
+    const int larger = 2 * needed + 16;
+    void *array = arena_alloc(arena, (size_t)larger * size);
+    if (*capacity > 0)
+        memcpy(array, old, (size_t)*capacity * size);
+    *capacity = larger;
+    return array;
+}
+
+SEXP arena_keep(Arena *arena, SEXP value) {
+    if (arena->root_count == arena->root_capacity) {
+        PROTECT(value);
+        arena->root_capacity = arena->root_capacity ? MORE_ROOTS : FIRST_ROOTS;
+        SEXP roots = Rf_allocVector(VECSXP, arena->root_capacity);
+        SET_VECTOR_ELT(roots, 0, arena->roots);
+        REPROTECT(arena->roots = roots, arena->roots_index);
+        arena->root_count = 1;
+        UNPROTECT(1);
+    }
+    SET_VECTOR_ELT(arena->roots, arena->root_count++, value);
+    return value;
+}
+
+void arena_extend_stack(Arena *arena, size_t used) {
+    const size_t left = vm_stack_left();
+    if (left < RESERVED_STACK + UNCHECKED_STACK)
+        Rf_errorcall(R_NilValue, "the code is nested too deeply for the C stack");
+    arena->stack_allowance = used + (left - RESERVED_STACK);
+}

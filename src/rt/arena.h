@@ -1,0 +1,78 @@
+// The resources of one job: scratch memory, GC roots, C stack and time. A job can
+// re-enter the package through R code, so nothing here is global.
+#ifndef FASTCMP_RT_ARENA_H
+#define FASTCMP_RT_ARENA_H
+
+#include "rt/compat.h"
+
+// The deepest nesting of calls, or of assembly blocks, that the package accepts.
+enum {
+    MAX_DEPTH = 6000
+};
+
+typedef struct Arena {
+    char *next, *end;
+    struct ArenaBlock *blocks;
+    size_t block_size;
+
+    SEXP roots; // a list whose first element is the previous, full list
+    PROTECT_INDEX roots_index;
+    int root_count, root_capacity;
+
+    uintptr_t stack_start;
+    size_t stack_allowance;
+    unsigned steps;
+} Arena;
+
+// Runs a job with a fresh arena, and frees the arena however the job ends.
+SEXP arena_run(SEXP (*job)(Arena *arena, void *data), void *data);
+
+// Whether a job is under way somewhere up the stack.
+bool arena_any_running(void);
+
+void *arena_alloc_block(Arena *arena, size_t size);
+void arena_extend_stack(Arena *arena, size_t used);
+
+// Uninitialised memory that lasts until the job ends.
+static inline void *arena_alloc(Arena *arena, size_t size) {
+    size = (size + 7) & ~(size_t)7;
+    if (size > (size_t)(arena->end - arena->next))
+        return arena_alloc_block(arena, size);
+    arena->next += size;
+    return arena->next - size;
+}
+
+#define ARENA_NEW(arena, type, count)                                                    \
+    ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
+
+// Moves an array to a larger place that holds at least `needed` elements.
+void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_t size);
+
+#define ARENA_RESERVE(arena, array, capacity, needed)                                    \
+    ((needed) > (capacity)                                                               \
+         ? (void)((array) = arena_grow(arena, array, &(capacity), needed,                \
+                                       sizeof((array)[0])))                              \
+         : (void)0)
+
+// Protects an object until the job ends, and returns it.
+SEXP arena_keep(Arena *arena, SEXP value);
+
+// Lets R answer an interrupt or a time limit now and then.
+static inline void arena_poll(Arena *arena) {
+    if (++arena->steps % 4096 == 0)
+        R_CheckUserInterrupt();
+}
+
+// Guards one level of recursion. R_CheckStack() will not do: the error that it raises
+// skips calling handlers, and so would escape from the JIT hook into the user's program.
+static inline void arena_descend(Arena *arena) {
+    const char marker = 0;
+    const uintptr_t here = (uintptr_t)&marker;
+    const uintptr_t start = arena->stack_start;
+    const size_t used = here < start ? start - here : here - start;
+    if (used > arena->stack_allowance)
+        arena_extend_stack(arena, used);
+    arena_poll(arena);
+}
+
+#endif

@@ -1,0 +1,52 @@
+// R's API as it is in R 4.6, imitated for older versions.
+#ifndef FASTCMP_RT_COMPAT_H
+#define FASTCMP_RT_COMPAT_H
+
+#include <Rinternals.h>
+#include <Rversion.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __GNUC__
+#define FASTCMP_NORETURN __attribute__((noreturn))
+// Keeps the locals of a rare path out of the frames of the recursion.
+#define FASTCMP_NOINLINE __attribute__((noinline))
+#else
+#define FASTCMP_NORETURN
+#define FASTCMP_NOINLINE
+#endif
+
+#if R_VERSION < R_Version(4, 2, 0)
+#define R_existsVarInFrame compat_exists_in_frame
+bool R_existsVarInFrame(SEXP env, SEXP symbol);
+#endif
+
+#if R_VERSION < R_Version(4, 5, 0)
+#define R_ParentEnv ENCLOS
+#define R_ClosureFormals FORMALS
+#define R_ClosureBody BODY
+#define R_ClosureEnv CLOENV
+#define ANY_ATTRIB(x) (ATTRIB(x) != R_NilValue)
+#define R_mkClosure compat_make_closure
+SEXP R_mkClosure(SEXP formals, SEXP body, SEXP env);
+#endif
+
+#if R_VERSION < R_Version(4, 6, 0)
+#define R_mapAttrib compat_map_attributes
+SEXP R_mapAttrib(SEXP x, SEXP (*visit)(SEXP tag, SEXP value, void *data), void *data);
+#endif
+
+// The value of a binding if reading it runs no code, and otherwise R_NilValue.
+SEXP binding_peek(SEXP env, SEXP symbol);
+
+// The value of a binding in this very frame, or R_NilValue if there is none.
+static inline SEXP binding_get(SEXP env, SEXP symbol) {
+    return R_existsVarInFrame(env, symbol) ? Rf_eval(symbol, env) : R_NilValue;
+}
+
+static inline const char *symbol_text(SEXP symbol) {
+    return CHAR(PRINTNAME(symbol));
+}
+
+#endif

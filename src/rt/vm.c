@@ -1,0 +1,97 @@
+#include "rt/vm.h"
+
+// A pairlist: the namespace, and then every permanent list.
+static SEXP permanent = NULL;
+static SEXP dot_internal, make_code_symbol;
+
+void vm_init(SEXP namespace) {
+    if (!permanent)
+        R_PreserveObject(permanent = Rf_list1(namespace));
+    SETCAR(permanent, namespace);
+    dot_internal = Rf_eval(Rf_install(".Internal"), R_BaseEnv);
+    make_code_symbol = Rf_install("mkCode");
+}
+
+void vm_release(void) {
+    if (permanent)
+        R_ReleaseObject(permanent);
+    permanent = NULL;
+}
+
+SEXP vm_permanent_list(int length) {
+    SEXP list = PROTECT(Rf_allocVector(VECSXP, length));
+    SETCDR(permanent, Rf_cons(list, CDR(permanent)));
+    UNPROTECT(1);
+    return list;
+}
+
+static SEXP quoted_call(const char *function, int count, const SEXP *args) {
+    SEXP head = Rf_install(function);
+    SEXP call = PROTECT(Rf_lcons(head, Rf_allocList(count)));
+    SEXP cell = CDR(call);
+    for (int i = 0; i < count; i++, cell = CDR(cell))
+        SETCAR(cell, Rf_lang2(R_QuoteSymbol, args[i]));
+    UNPROTECT(1);
+    return call;
+}
+
+SEXP vm_call(const char *function, int count, const SEXP *args) {
+    SEXP result = Rf_eval(PROTECT(quoted_call(function, count, args)), CAR(permanent));
+    UNPROTECT(1);
+    return result;
+}
+
+static SEXP call_internal(const char *function, int count, const SEXP *args) {
+    SEXP call = PROTECT(Rf_lang2(dot_internal, quoted_call(function, count, args)));
+    SEXP result = Rf_eval(call, R_BaseEnv);
+    UNPROTECT(1);
+    return result;
+}
+
+int vm_bytecode_version(void) {
+    return Rf_asInteger(call_internal("bcVersion", 0, NULL));
+}
+
+SEXP vm_code_maker(void) {
+    return Rf_lang2(dot_internal, Rf_lang3(make_code_symbol, R_NilValue, R_NilValue));
+}
+
+SEXP vm_make_code(SEXP maker, SEXP words, SEXP constants) {
+    SEXP args = CDR(CADR(maker));
+    SETCAR(args, words);
+    SETCADR(args, constants);
+    return Rf_eval(maker, R_BaseEnv);
+}
+
+// Only disassemble() decodes threaded code, but it also copies every constant in depth,
+// which is quadratic in the nesting. So it gets a twin of the object with no constants.
+// A bytecode object is a cell of code and constants in every supported R.
+SEXP vm_code_words(SEXP code) {
+    SEXP maker = PROTECT(vm_code_maker());
+    SEXP nothing = PROTECT(Rf_allocVector(VECSXP, 0));
+    SEXP twin = PROTECT(vm_make_code(maker, Rf_ScalarInteger(0), nothing));
+    SETCAR(twin, CAR(code));
+    SEXP words = VECTOR_ELT(call_internal("disassemble", 1, &twin), 1);
+    UNPROTECT(3);
+    return words;
+}
+
+SEXP vm_code_constants(SEXP code) {
+    return CDR(code);
+}
+
+void vm_save_to_file(SEXP object, SEXP file, SEXP ascii, SEXP version) {
+    call_internal("save.to.file", 4, (SEXP[]){object, file, ascii, version});
+}
+
+bool vm_is_builtin_internal(SEXP symbol) {
+    return Rf_asLogical(call_internal("is.builtin.internal", 1, &symbol));
+}
+
+size_t vm_stack_left(void) {
+    const int *info = INTEGER(call_internal("Cstack_info", 0, NULL));
+    const int size = info[0], used = info[1];
+    if (size == NA_INTEGER)
+        return SIZE_MAX / 2;
+    return size > used ? (size_t)(size - used) : 0;
+}
