@@ -2,12 +2,14 @@
 
 #include <string.h>
 
-// Shared subtrees count each time, so a small object can stand for vast code.
 enum {
-    MAX_NODES = 10 * 1000 * 1000
+    // Shared subtrees count each time, so a small object can stand for vast code.
+    MAX_NODES = 10 * 1000 * 1000,
+    USUAL_ITEMS = 4
 };
 
 static Name *name_new(Compiler *c, SEXP symbol) {
+    FASTCMP_PREFETCH(PRINTNAME(symbol));
     Name *name = ARENA_NEW(c->arena, Name, 1);
     *name = (Name){.key = {NO_SLOT}, .facts = name_facts(symbol), .symbol = symbol};
     return name;
@@ -35,36 +37,36 @@ Name *node_spelling(Compiler *c, const Node *node) {
 
 // Derives the flags and the key of a call or pairlist from its items.
 static void summarise(Compiler *c, Node *node) {
-    unsigned flags = ANY_ATTRIB(node->constant.value) ? HAS_ATTRIBUTES : 0;
-    unsigned mentions = 0;
-    for (int i = 0; i < node->count; i++) {
-        const Node *item = &node->items[i];
+    KeyTable *keys = &c->out.keys;
+    const TupleKind kind = node->kind == NODE_CALL ? TUPLE_CALL : TUPLE_PAIRLIST;
+    Tuple *tuple = tuple_new(keys, kind, 2 * node->count + 1);
+    uint64_t *word = tuple->words;
+    unsigned kinds = 0, flags = 0, mentions = 0;
+
+    // Keys and names are aligned, so their low bits can mark tags and attributes.
+    for (const Node *item = node->items; item < node->items + node->count; item++) {
+        kinds |= 1U << item->kind;
         mentions |= item->mentions;
-        flags |= (item->kind == NODE_DOTS ? HAS_DOTS : 0) |
-                 (item->kind == NODE_MISSING ? HAS_MISSING : 0) |
-                 (item->tag ? HAS_TAGS : 0);
+        *word++ = (uintptr_t)item->constant.key;
+        *word = (uintptr_t)item->tag | 1;
+        word += item->tag != NULL;
     }
+    if (word - tuple->words > node->count)
+        flags |= HAS_TAGS;
+    if (ANY_ATTRIB(node->constant.value)) {
+        flags |= HAS_ATTRIBUTES;
+        *word++ = (uintptr_t)key_of_attributes(keys, node->constant.value) | 2;
+    }
+    tuple->count = (int)(word - tuple->words);
+    node->constant.key = key_of_tuple(keys, tuple);
+
     if (node->items[0].kind == NODE_SYMBOL)
         mentions |= node_name(&node->items[0])->facts.traits & SCANNED;
     else if (node->items[0].kind == NODE_CONSTANT)
         mentions |= ASSIGNS | QUOTES; // the search for locals takes a string for a name
-    node->flags = (uint8_t)flags;
     node->mentions = (uint8_t)mentions;
-
-    // Keys and names are aligned, so a set low bit tells tags and attributes from items.
-    KeyTable *keys = &c->out.keys;
-    const int words = node->count * (flags & HAS_TAGS ? 2 : 1) + !!(flags & HAS_ATTRIBUTES);
-    Tuple *tuple =
-        tuple_new(keys, node->kind == NODE_CALL ? TUPLE_CALL : TUPLE_PAIRLIST, words);
-    uint64_t *word = tuple->words;
-    for (int i = 0; i < node->count; i++) {
-        *word++ = (uintptr_t)node->items[i].constant.key;
-        if (flags & HAS_TAGS)
-            *word++ = (uintptr_t)node->items[i].tag | 1;
-    }
-    if (flags & HAS_ATTRIBUTES)
-        *word = (uintptr_t)key_of_attributes(keys, node->constant.value) | 1;
-    node->constant.key = key_of_tuple(keys, tuple);
+    node->flags = (uint8_t)(flags | (kinds & 1U << NODE_DOTS ? HAS_DOTS : 0) |
+                            (kinds & 1U << NODE_MISSING ? HAS_MISSING : 0));
 }
 
 static void read_items(Compiler *c, Node *node, int depth);
@@ -89,24 +91,26 @@ static inline void read_node(Compiler *c, SEXP value, Node *node, int depth) {
     }
 }
 
+// Counting the items first would visit the cells out of the order in which they usually
+// lie in memory, and miss the cache. So the array grows as they come.
 static void read_items(Compiler *c, Node *node, int depth) {
-    SEXP cell = node->constant.value;
-    node->count = Rf_length(cell);
-    c->node_count += (size_t)node->count;
     if (depth > MAX_DEPTH)
         Rf_errorcall(R_NilValue, "the code is nested more than %d levels deep", MAX_DEPTH);
-    if (c->node_count > MAX_NODES)
-        Rf_errorcall(R_NilValue, "the code has more than %d parts", MAX_NODES);
     arena_descend(c->arena);
-
-    node->items = ARENA_NEW(c->arena, Node, node->count);
-    for (int i = 0; i < node->count; i++, cell = CDR(cell)) {
-        read_node(c, CAR(cell), &node->items[i], depth + 1);
-        SEXP tag = TAG(cell);
-        if (tag != R_NilValue && tag != R_MissingArg)
-            node->items[i].tag = find_name(c, tag);
+    int count = 0, capacity = USUAL_ITEMS;
+    Node *items = ARENA_NEW(c->arena, Node, capacity);
+    for (SEXP cell = node->constant.value; cell != R_NilValue; cell = CDR(cell), count++) {
+        ARENA_RESERVE(c->arena, items, capacity, count + 1);
         arena_poll(c->arena);
+        if (++c->node_count > MAX_NODES)
+            Rf_errorcall(R_NilValue, "the code has more than %d parts", MAX_NODES);
+        SEXP tag = TAG(cell);
+        read_node(c, CAR(cell), &items[count], depth + 1);
+        if (tag != R_NilValue && tag != R_MissingArg)
+            items[count].tag = find_name(c, tag);
     }
+    node->items = items;
+    node->count = count;
     summarise(c, node);
 }
 
@@ -146,7 +150,7 @@ Node *tree_call(Compiler *c, Node *items, int count) {
 Node *tree_replace(Compiler *c, const Node *call, int index, SEXP value) {
     Node *items = ARENA_NEW(c->arena, Node, call->count);
     memcpy(items, call->items, (size_t)call->count * sizeof(Node));
-    read_node(c, value, &items[index], 1);
+    items[index] = *tree_read(c, value);
     items[index].tag = call->items[index].tag;
     SEXP copy = Rf_shallow_duplicate(call->constant.value);
     SETCAR(Rf_nthcdr(copy, index), value);

@@ -5,6 +5,8 @@
 void emitter_init(Emitter *out, Arena *arena) {
     *out = (Emitter){.arena = arena};
     keys_init(&out->keys, arena);
+    ARENA_RESERVE(arena, out->code, out->code_capacity, 64);
+    ARENA_RESERVE(arena, out->pool, out->pool_capacity, 32);
     out->null = constant_of(&out->keys, R_NilValue);
     out->code_maker = arena_keep(arena, vm_code_maker());
 }
@@ -81,11 +83,6 @@ static void patch_labels(Emitter *out) {
     }
 }
 
-static SEXP unit_vector(Emitter *out, VectorKind kind) {
-    const CodeWord *code = &out->code[out->unit.code_base];
-    return vector_of_column(code, out->code_count - out->unit.code_base, kind);
-}
-
 // Whether the pool already holds the equal of a location index, as a literal.
 static bool pool_holds(Emitter *out, SEXP index) {
     return out->keys.has_index_lookalike &&
@@ -93,44 +90,56 @@ static bool pool_holds(Emitter *out, SEXP index) {
                out->unit.pool_base;
 }
 
-Constant unit_end(Emitter *out, const Unit *outer) {
+static Key *unit_key(Emitter *out) {
+    const int count = out->pool_count - out->unit.pool_base;
+    const PoolEntry *pool = &out->pool[out->unit.pool_base];
+    Tuple *tuple = tuple_new(&out->keys, TUPLE_CODE, count + 1);
+    for (int i = 0; i < count; i++)
+        tuple->words[i] = (uintptr_t)pool[i].constant.key;
+    tuple->words[count] = out->unit.location.srcref != NULL;
+    return key_of_tuple(&out->keys, tuple);
+}
+
+static SEXP unit_object(Emitter *out) {
+    const CodeWord *words = &out->code[out->unit.code_base];
+    const int length = out->code_count - out->unit.code_base;
+    SEXP indexes[VECTOR_KINDS];
+    int index_count = 0;
+    const VectorKind last = out->unit.location.srcref ? VECTOR_SRCREFS : VECTOR_EXPRESSIONS;
+    for (VectorKind kind = VECTOR_EXPRESSIONS; kind <= last; kind++) {
+        SEXP index = index_vector(words, length, kind);
+        if (!pool_holds(out, index))
+            indexes[index_count++] = PROTECT(index);
+    }
+
+    const int count = out->pool_count - out->unit.pool_base;
+    const PoolEntry *pool = &out->pool[out->unit.pool_base];
+    SEXP constants = PROTECT(Rf_allocVector(VECSXP, count + index_count));
+    for (int i = 0; i < count; i++)
+        SET_VECTOR_ELT(constants, i, pool[i].constant.value);
+    for (int i = 0; i < index_count; i++)
+        SET_VECTOR_ELT(constants, count + i, indexes[i]);
+    SEXP code = vm_make_code(out->code_maker, code_vector(words, length), constants);
+    UNPROTECT(index_count + 1);
+    return arena_keep(out->arena, code);
+}
+
+Constant unit_end(Emitter *out, const Unit *outer, bool may_repeat) {
     const Unit *unit = &out->unit;
     if (out->label_count > unit->label_base)
         patch_labels(out);
+    Key *key = unit_key(out);
+    const bool is_repeat = may_repeat && key->slot >= outer->pool_base && key->slot < unit->pool_base;
+    SEXP code = is_repeat ? out->pool[key->slot].constant.value : unit_object(out);
 
-    SEXP indexes[2];
-    int index_count = 0;
-    const VectorKind last = unit->location.srcref ? VECTOR_SRCREFS : VECTOR_EXPRESSIONS;
-    for (VectorKind kind = VECTOR_EXPRESSIONS; kind <= last; kind++) {
-        SEXP index = PROTECT(unit_vector(out, kind));
-        if (pool_holds(out, index))
-            UNPROTECT(1);
-        else
-            indexes[index_count++] = index;
-    }
-
-    const int count = out->pool_count - unit->pool_base;
-    SEXP constants = PROTECT(Rf_allocVector(VECSXP, count + index_count));
-    Tuple *tuple = tuple_new(&out->keys, TUPLE_CODE, count + 1);
-    tuple->words[count] = (uint64_t)index_count;
-    for (int i = 0; i < count; i++) {
-        const PoolEntry *entry = &out->pool[unit->pool_base + i];
-        SET_VECTOR_ELT(constants, i, entry->constant.value);
-        tuple->words[i] = (uintptr_t)entry->constant.key;
+    while (out->pool_count > unit->pool_base) {
+        const PoolEntry *entry = &out->pool[--out->pool_count];
         entry->constant.key->slot = entry->outer_slot;
     }
-    for (int i = 0; i < index_count; i++)
-        SET_VECTOR_ELT(constants, count + i, indexes[i]);
-
-    SEXP code = vm_make_code(out->code_maker, unit_vector(out, VECTOR_CODE), constants);
-    arena_keep(out->arena, code);
-    UNPROTECT(index_count + 1);
-
     out->code_count = unit->code_base;
-    out->pool_count = unit->pool_base;
     out->label_count = unit->label_base;
     out->unit = *outer;
-    return (Constant){code, key_of_tuple(&out->keys, tuple)};
+    return (Constant){code, key};
 }
 
 Constant closure_constant(Emitter *out, Constant formals, Constant body,

@@ -52,9 +52,10 @@ void emitter_init(Emitter *out, Arena *arena);
 // Opens a unit for `expr`, and returns the enclosing unit for unit_end().
 Unit unit_begin(Emitter *out, Constant expr, Location location);
 
-// Closes the unit. The result is a protected bytecode object, whose key depends only on
-// its pool: in one scope, that decides the code.
-Constant unit_end(Emitter *out, const Unit *outer);
+// Closes the unit into a protected bytecode object, whose key depends on its pool alone.
+// `may_repeat` says that the pool decides the code, as it does among the promises of one
+// scope: if the enclosing pool has that key already, no new object is made.
+Constant unit_end(Emitter *out, const Unit *outer, bool may_repeat);
 
 void pool_append(Emitter *out, Constant constant);
 

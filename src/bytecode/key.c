@@ -39,8 +39,8 @@ Key *key_of_tuple(KeyTable *keys, Tuple *tuple) {
         keys_grow(keys);
     uint64_t hash = tuple->kind;
     for (int i = 0; i < tuple->count; i++)
-        hash = hash_mix(hash, tuple->words[i]);
-    tuple->hash = (uint32_t)hash;
+        hash = (hash + tuple->words[i]) * HASH_FACTOR;
+    tuple->hash = (uint32_t)(hash >> 32);
 
     Tuple **bucket = &keys->buckets[tuple->hash & (keys->capacity - 1)];
     for (Tuple *known = *bucket; known; known = known->next)

@@ -4,29 +4,33 @@
 #include "rt/vm.h"
 #include <string.h>
 
-// Most units are tiny promises, and those of one shape differ only in their pools. So
-// recent short vectors are kept for sharing, which does not show in serialize().
 enum {
+    // Most units are tiny promises, whose indexes have few shapes. So recent short indexes
+    // are kept for sharing, which does not show in serialize().
     MAX_SHARED_LENGTH = 32,
-    SHARED_PER_KIND = 1024
+    SHARED_COUNT = 2048,
+    // R usually copies the code that it is given, so one vector of each length will do.
+    MAX_REUSED_LENGTH = 512
 };
 
 typedef struct {
     SEXP vector;
     const int *data;
     int length;
+    VectorKind kind;
 } Shared;
 
 const char *const vector_classes[VECTOR_KINDS] = {NULL, "expressionsIndex",
                                                   "srcrefsIndex"};
 
-static Shared shared[VECTOR_KINDS * SHARED_PER_KIND];
-static SEXP shared_roots;
+static Shared shared[SHARED_COUNT];
+static SEXP shared_roots, reusable;
 static SEXP templates; // objects with the attributes of each kind
 
 void vectors_init(void) {
     memset(shared, 0, sizeof shared);
-    shared_roots = vm_permanent_list(VECTOR_KINDS * SHARED_PER_KIND);
+    shared_roots = vm_permanent_list(SHARED_COUNT);
+    reusable = vm_permanent_list(MAX_REUSED_LENGTH + 1);
     templates = vm_permanent_list(VECTOR_KINDS);
     for (int kind = VECTOR_EXPRESSIONS; kind < VECTOR_KINDS; kind++) {
         SEXP template = SET_VECTOR_ELT(templates, kind, Rf_allocVector(INTSXP, 0));
@@ -35,21 +39,35 @@ void vectors_init(void) {
     }
 }
 
-static SEXP vector_new(const CodeWord *words, int count, VectorKind kind) {
-    SEXP vector = Rf_allocVector(INTSXP, count);
+static SEXP fill(SEXP vector, const CodeWord *words, int count, VectorKind kind) {
     int *data = INTEGER(vector);
     for (int i = 0; i < count; i++)
         data[i] = words[i].in[kind];
-    if (kind != VECTOR_CODE) {
-        SHALLOW_DUPLICATE_ATTRIB(PROTECT(vector), VECTOR_ELT(templates, kind));
-        UNPROTECT(1);
+    return vector;
+}
+
+// A vector is free while only the list refers to it: not if R kept it after all, nor if
+// a compile further up the stack is about to pass it.
+SEXP code_vector(const CodeWord *words, int count) {
+    SEXP vector = count <= MAX_REUSED_LENGTH ? VECTOR_ELT(reusable, count) : R_NilValue;
+    if (vector == R_NilValue || MAYBE_SHARED(vector)) {
+        vector = Rf_allocVector(INTSXP, count);
+        if (count <= MAX_REUSED_LENGTH)
+            SET_VECTOR_ELT(reusable, count, vector);
     }
+    return fill(vector, words, count, VECTOR_CODE);
+}
+
+static SEXP index_new(const CodeWord *words, int count, VectorKind kind) {
+    SEXP vector = PROTECT(fill(Rf_allocVector(INTSXP, count), words, count, kind));
+    SHALLOW_DUPLICATE_ATTRIB(vector, VECTOR_ELT(templates, kind));
+    UNPROTECT(1);
     return vector;
 }
 
 static bool shared_matches(const Shared *entry, const CodeWord *words, int count,
                            VectorKind kind) {
-    if (entry->length != count)
+    if (entry->length != count || entry->kind != kind)
         return false;
     int difference = 0;
     for (int i = 0; i < count; i++)
@@ -57,17 +75,17 @@ static bool shared_matches(const Shared *entry, const CodeWord *words, int count
     return difference == 0;
 }
 
-SEXP vector_of_column(const CodeWord *words, int count, VectorKind kind) {
+SEXP index_vector(const CodeWord *words, int count, VectorKind kind) {
     if (count > MAX_SHARED_LENGTH)
-        return vector_new(words, count, kind);
-    uint64_t hash = 0;
+        return index_new(words, count, kind);
+    uint64_t hash = kind;
     for (int i = 0; i < count; i++)
         hash = 33 * hash + (uint32_t)words[i].in[kind];
-    const int at = (int)kind * SHARED_PER_KIND + (int)(hash_mix(0, hash) % SHARED_PER_KIND);
+    const int at = (int)(hash_mix(0, hash) % SHARED_COUNT);
     if (!shared_matches(&shared[at], words, count, kind)) {
-        SEXP vector = SET_VECTOR_ELT(shared_roots, at, vector_new(words, count, kind));
+        SEXP vector = SET_VECTOR_ELT(shared_roots, at, index_new(words, count, kind));
         MARK_NOT_MUTABLE(vector);
-        shared[at] = (Shared){vector, INTEGER(vector), count};
+        shared[at] = (Shared){vector, INTEGER(vector), count, kind};
     }
     return shared[at].vector;
 }

@@ -20,7 +20,10 @@ extern const char *const vector_classes[VECTOR_KINDS];
 
 void vectors_init(void);
 
-// One column of `words` as an R vector, which may be shared and must not be changed.
-SEXP vector_of_column(const CodeWord *words, int count, VectorKind kind);
+// The code of `words`, to be passed straight to vm_make_code().
+SEXP code_vector(const CodeWord *words, int count);
+
+// An index of `words`, which may be shared and must not be changed.
+SEXP index_vector(const CodeWord *words, int count, VectorKind kind);
 
 #endif

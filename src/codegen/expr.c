@@ -126,5 +126,6 @@ Constant compile_unit(Compiler *c, Node *node, Context context, Location locatio
         location.srcref = NULL;
     const Unit outer = unit_begin(&c->out, node->constant, location);
     compile_here(c, node, context);
-    return unit_end(&c->out, &outer);
+    const bool is_promise = context.flags & RETURN_UNWINDS;
+    return unit_end(&c->out, &outer, is_promise);
 }

@@ -85,7 +85,7 @@ void *arena_alloc_block(Arena *arena, size_t size) {
 void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_t size) {
     if (needed > INT_MAX / 2)
         Rf_errorcall(R_NilValue, "the code is too large");
-    const int larger = 2 * needed + 16;
+    const int larger = 2 * needed + 4;
     void *array = arena_alloc(arena, (size_t)larger * size);
     if (*capacity > 0)
         memcpy(array, old, (size_t)*capacity * size);

@@ -15,8 +15,10 @@ typedef struct {
     size_t count;
 } Map;
 
+#define HASH_FACTOR UINT64_C(0x9E3779B97F4A7C15)
+
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    hash = (hash ^ word) * HASH_FACTOR;
     return hash ^ (hash >> 32);
 }
 

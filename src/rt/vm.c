@@ -60,7 +60,9 @@ SEXP vm_make_code(SEXP maker, SEXP words, SEXP constants) {
     SEXP args = CDR(CADR(maker));
     SETCAR(args, words);
     SETCADR(args, constants);
-    return Rf_eval(maker, R_BaseEnv);
+    SEXP code = Rf_eval(maker, R_BaseEnv);
+    SETCAR(args, R_NilValue); // frees the words for reuse
+    return code;
 }
 
 // Only disassemble() decodes threaded code, but it also copies every constant in depth,
