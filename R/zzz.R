@@ -14,6 +14,7 @@ unknown_bytecode <- "this version of R has a bytecode format that fastcmp does n
   the$native <- .Call(C_start, namespace, asNamespace("compiler")$compilerOptions)
   if (the$native) install_hooks() else delegate(namespace)
   default_option()
+  if (nzchar(Sys.getenv("R_INSTALL_PKG"))) reg.finalizer(the, report_install, onexit = TRUE)
 }
 
 .onUnload <- function(libpath) {

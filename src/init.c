@@ -2,6 +2,7 @@
 #include "analysis/names.h"
 #include "analysis/options.h"
 #include "api.h"
+#include "assembly/listing.h"
 #include "bytecode/vectors.h"
 #include "codegen/top.h"
 #include "rt/vm.h"
@@ -43,6 +44,11 @@ static SEXP repairs(SEXP closure, SEXP options) {
     return Rf_ScalarInteger((int)compile_repairs(closure, options));
 }
 
+// Unlike body(), this gives the bytecode of a compiled closure.
+static SEXP closure_body(SEXP closure) {
+    return R_ClosureBody(closure);
+}
+
 // The cast through a generic function pointer keeps -Wcast-function-type quiet.
 #define ENTRY(name, function, count) {name, (DL_FUNC)(void (*)(void))(function), count}
 
@@ -61,6 +67,10 @@ static const R_CallMethodDef entries[] = {
     ENTRY("now", clock_now, 0),
     ENTRY("uncompiled", bindings_uncompiled, 1),
     ENTRY("replace", bindings_replace, 3),
+    ENTRY("body", closure_body, 1),
+    ENTRY("decode", listing_of, 1),
+    ENTRY("assemble", listing_assemble, 5),
+    ENTRY("opcodes", listing_opcodes, 0),
     {NULL, NULL, 0}};
 
 attribute_visible void R_init_fastcmp(DllInfo *dll);

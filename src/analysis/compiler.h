@@ -74,7 +74,8 @@ typedef enum {
     REPAIR_JUMP_FROM_ASSIGNMENT = 1 << 0,
     REPAIR_JUMP_FROM_SEQUENCE = 1 << 1,
     REPAIR_HIDDEN_ASSIGNMENT = 1 << 2,
-    REPAIR_DISTINCT_CONSTANTS = 1 << 3
+    REPAIR_DISTINCT_CONSTANTS = 1 << 3,
+    REPAIR_LOCAL_STOP = 1 << 4
 } Repair;
 
 typedef struct {

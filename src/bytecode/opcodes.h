@@ -9,6 +9,9 @@ enum {
     MATH1_COUNT = 24
 };
 
+// The code after a SWITCH calls stop() with this, and counts on it not to return.
+#define EMPTY_ALTERNATIVE "empty alternative in numeric switch"
+
 typedef enum {
 #define OPCODE(name, ...) OP_##name,
 #include "bytecode/opcodes.def"

@@ -13,14 +13,27 @@ typedef struct {
     bool has_empty;
 } Switch;
 
-// serialize() shows whether two pools hold the same call, so there is only one.
-static Node *empty_alternative(Compiler *c) {
-    if (!c->empty_alternative) {
-        SEXP message = arena_keep(c->arena, Rf_mkString("empty alternative in numeric switch"));
-        SEXP call = arena_keep(c->arena, Rf_lang2(Rf_install("stop"), message));
-        c->empty_alternative = tree_read(c, call);
+static Node *call_with_message(Compiler *c, SEXP function) {
+    SEXP message = arena_keep(c->arena, Rf_mkString(EMPTY_ALTERNATIVE));
+    return tree_read(c, arena_keep(c->arena, Rf_lang2(function, message)));
+}
+
+// If a local stop() returned, its value would lie on the stack where a loop or a call
+// expects something else. So in those places the call is to base's.
+FASTCMP_NOINLINE static void compile_empty_alternative(Compiler *c, Context context) {
+    SEXP stop = Rf_install("stop");
+    const bool is_alone = (context.flags & (IN_LOOP | CLEAN_STACK)) == CLEAN_STACK;
+    if (!(context.flags & AT_TAIL) && !is_alone && scope_is_local(c, name_of(c, stop))) {
+        c->repairs |= REPAIR_LOCAL_STOP;
+        SEXP qualified = Rf_lang3(R_DoubleColonSymbol, R_BaseSymbol, stop);
+        compile_expr(c, call_with_message(c, arena_keep(c->arena, qualified)), context);
+        emit0(&c->out, OP_POP);
+        return;
     }
-    return c->empty_alternative;
+    // serialize() shows whether two pools hold the same call, so there is only one.
+    if (!c->empty_alternative)
+        c->empty_alternative = call_with_message(c, stop);
+    compile_expr(c, c->empty_alternative, context);
 }
 
 static Switch switch_new(Compiler *c, const Node *call) {
@@ -79,7 +92,7 @@ static void compile_cases(Compiler *c, Node *call, const Switch *s, Context cont
     const Label end = label_new(out);
     if (s->has_empty) {
         label_place(out, s->empty);
-        compile_expr(c, empty_alternative(c), context);
+        compile_empty_alternative(c, context);
     }
     label_place(out, s->labels[s->count]);
     emit0(out, OP_LDNULL);

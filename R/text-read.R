@@ -1,0 +1,138 @@
+# From assembly text to a listing. Only the syntax is checked here; operands and the stack
+# are the assembler's business.
+
+parse_code <- function(code) {
+  require_native()
+  parts <- split_lines(code)
+  syntax <- operand_syntax(parts$op)
+  args <- expr <- vector("list", nrow(parts))
+  row <- 0L
+  tryCatch(
+    for (row in which(nzchar(parts$operands) | syntax == "constant" | !is.na(parts$stored))) {
+      args[row] <- list(read_operands(parts$operands[row], syntax[row]))
+      if (!is.na(parts$stored[row])) expr[row] <- list(read_code(parts$stored[row]))
+    },
+    error = function(e) {
+      if (is_time_limit(e)) stop(e)
+      stop(sprintf("line %d: %s %s", parts$line[row], parts$op[row], conditionMessage(e)), call. = FALSE)
+    }
+  )
+  opens <- parts$op == "MAKECLOSURE" | parts$op == "MAKEPROM" & !nzchar(parts$operands)
+  new_listing(c(lay_out(parts$op, opens), list(op = parts$op, args = args, expr = expr, line = parts$line)))
+}
+
+quoted_pattern <- paste(
+  r"{(?<![[:alnum:]._])[rR](?<quote>["'])(?<dashes>-*)(?:\(.*?\)|\[.*?\]|\{.*?\})\k<dashes>\k<quote>}",
+  r"{"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`|%[^%\s]*%}",
+  sep = "|"
+)
+
+# A pattern that matches only outside strings and back-quoted names.
+unquoted <- function(pattern) sprintf("(?:%s)(*SKIP)(*FAIL)|%s", quoted_pattern, pattern)
+
+trim <- function(text) gsub("^\\h+|(?<!\\h)\\h+$", "", text, perl = TRUE)
+
+# The op, operands and stored expression of each line that has any, with its number.
+split_lines <- function(code) {
+  if (!is.character(code) || anyNA(code)) stop("'code' must be text without NA", call. = FALSE)
+  if (!all(validEnc(code))) stop("'code' is not valid text in its encoding", call. = FALSE)
+  text <- gsub("\r\n?", "\n", paste0(enc2utf8(as.vector(code)), "\n"))
+  text <- gsub("\ufeff", "", as.character(unlist(strsplit(text, "\n", fixed = TRUE))), fixed = TRUE)
+  text <- trim(sub(unquoted("#.*"), "", text, perl = TRUE))
+  line <- which(nzchar(text))
+  text <- text[line]
+
+  mark <- regexpr(unquoted("\\$\\$"), text, perl = TRUE)
+  stored <- ifelse(mark > 0L, trim(substring(text, mark + 2L, nchar(text))), NA_character_)
+  text <- ifelse(mark > 0L, substr(text, 1L, mark - 1L), text)
+  op <- sub("\\h.*", "", text, perl = TRUE)
+  operands <- trim(substring(text, nchar(op) + 1L, nchar(text)))
+  op <- as.character(ifelse(startsWith(op, "@"), sub(":$", "", op), toupper(op)))
+
+  stray <- grepl("^(@|ENDMAKE|$)", op) & (nzchar(operands) | mark > 0L)
+  if (any(stray)) {
+    stop(sprintf("line %d: a label or an end of block stands alone, and '$$' follows an instruction", line[stray][1L]), call. = FALSE)
+  }
+  list2DF(list(line = line, op = op, operands = operands, stored = stored))
+}
+
+# The depth, pc and opcode of each row.
+lay_out <- function(ops, opens) {
+  table <- opcode_table()
+  opcode <- match(ops, table$op)
+  closes <- ops %in% c("ENDMAKEPROM", "ENDMAKECLOSURE")
+  depth <- cumsum(opens) - opens - cumsum(closes)
+  sizes <- vapply(table$operands, function(kinds) 1L + sum(nzchar(kinds)), 0L)
+  size <- ifelse(is.na(opcode), 0L, sizes[opcode])
+
+  # In order of depth, the rows of each block are consecutive.
+  sorted <- order(depth)
+  before <- cumsum(size[sorted]) - size[sorted]
+  pc <- integer(length(ops))
+  pc[sorted] <- before - cummax(before * c(TRUE, opens)[sorted]) + 1L
+  list(depth = depth, pc = replace(pc, closes, NA), opcode = opcode - 1L)
+}
+
+read_operands <- function(text, syntax) {
+  if (!nzchar(text)) {
+    return(if (syntax == "constant") stop("needs a constant"))
+  }
+  switch(syntax,
+    constant = read_constant(text),
+    code = read_code(text),
+    formals = read_formals(text),
+    switch = read_switch(split_words(text, "[;=]")),
+    words = {
+      words <- lapply(split_words(text), read_word)
+      if (length(words) == 1L) words[[1L]] else words
+    }
+  )
+}
+
+read_code <- function(text) {
+  tryCatch(str2lang(text), error = function(e) stop(sprintf("has '%s', which is not one R expression", text)))
+}
+
+read_formals <- function(text) {
+  code <- read_code(sprintf("function(%s) NULL", text))
+  if (!is.null(code[[3L]])) stop("needs formals, such as x, y = 1")
+  code[[2L]]
+}
+
+# Splits at blanks and commas, and around each of the `marks`.
+split_words <- function(text, marks = "") {
+  if (!grepl("[^[:alnum:]._@]", text)) {
+    return(text)
+  }
+  if (nzchar(marks)) text <- gsub(unquoted(sprintf("(%s)", marks)), " \\3 ", text, perl = TRUE)
+  words <- strsplit(gsub(unquoted("[\\h,]+"), "\n", text, perl = TRUE), "\n", fixed = TRUE)[[1L]]
+  words[nzchar(words)]
+}
+
+read_word <- function(word) {
+  if (startsWith(word, "@") && word != "@" && word != "@<-") {
+    word
+  } else if (grepl("^-?[0-9]+L?$", word)) {
+    as.numeric(sub("L", "", word, fixed = TRUE))
+  } else if (grepl("^[\"'`]", word)) {
+    as.name(read_code(word))
+  } else if (make.names(word) == word || grepl("^%.*%$", word) || exists(word, baseenv())) {
+    as.name(word)
+  } else {
+    stop(sprintf("has '%s', which is no name, label or number", word))
+  }
+}
+
+# @first, @second, @neither; a = @first, b = @second, @neither
+read_switch <- function(words) {
+  split <- match(";", words, length(words) + 1L)
+  words_by_name <- words[seq_along(words) > split]
+  equals <- which(words_by_name == "=")
+  labels <- setdiff(seq_along(words_by_name), c(equals, equals - 1L))
+  names <- character(length(words_by_name) + 1L)
+  names[equals + 1L] <- vapply(words_by_name[equals - 1L], function(word) as.character(read_word(word)), "")
+  list(
+    by_position = words[seq_along(words) < split],
+    by_name = if (length(labels) > 0L) structure(words_by_name[labels], names = names[labels])
+  )
+}

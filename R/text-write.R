@@ -1,0 +1,114 @@
+# From a listing to assembly text.
+
+as.character.fastcmp_listing <- function(x, incl_expr = FALSE, ...) {
+  columns <- complete_listing(x)
+  lines <- paste0(indent(if (is.null(x$depth)) 0L else x$depth), columns$op)
+  operands <- operand_text(columns, exact_text)
+  lines <- paste0(lines, ifelse(nzchar(operands), " ", ""), operands)
+  if (incl_expr) lines <- with_stored(lines, columns, exact_text)
+  structure(lines, class = c("fastcmp_assembly", "character"))
+}
+
+print.fastcmp_assembly <- function(x, ...) {
+  writeLines(x)
+  invisible(x)
+}
+
+# How the operands of each op are written: as words, or as R code of some kind.
+operand_syntax <- function(ops) {
+  table <- opcode_table()
+  last <- vapply(table$operands, function(kinds) kinds[length(kinds)], "")
+  syntax <- c(
+    value = "constant", call = "code", promise = "code", value_expr = "code", closure = "formals",
+    table = "switch"
+  )[last[match(ops, table$op)]]
+  unname(replace(syntax, is.na(syntax), "words"))
+}
+
+# `write` is exact_text() or brief_text().
+operand_text <- function(columns, write) {
+  syntax <- operand_syntax(columns$op)
+  text <- character(length(syntax))
+  present <- syntax == "constant" | columns$op == "SETTER_CALL" | !vapply(columns$args, is.null, NA)
+  for (row in which(present)) {
+    args <- columns$args[row] # in a list, because a constant can be the empty symbol
+    text[row] <- switch(syntax[row],
+      words = paste(vapply(c(args[[1L]]), word_text, ""), collapse = " "),
+      switch = switch_text(args[[1L]]),
+      formals = sub("^function ?\\((.*)\\) NULL$", "\\1", write(call("function", args[[1L]], NULL), TRUE, row)),
+      write(args[[1L]], syntax[row] == "code", row)
+    )
+  }
+  text
+}
+
+with_stored <- function(lines, columns, write) {
+  for (row in which(!vapply(columns$expr, is.null, NA))) {
+    lines[row] <- paste(lines[row], "$$", write(columns$expr[[row]], TRUE, row))
+  }
+  lines
+}
+
+word_text <- function(word) if (is.symbol(word)) deparse(word, backtick = TRUE) else as.character(word)
+
+switch_text <- function(args) {
+  by_name <- args[[2L]]
+  named <- nzchar(names(by_name))
+  by_name[named] <- paste(encodeString(names(by_name)[named], quote = "\""), "=", by_name[named])
+  paste(c(toString(args[[1L]]), if (length(by_name) > 0L) toString(by_name)), collapse = "; ")
+}
+
+# deparse() leaves a space where it breaks a line inside a statement.
+one_line <- function(x, is_code, nlines = -1L, numbers = "digits17") {
+  control <- c("keepNA", "keepInteger", "niceNames", numbers)
+  if (!is_code) control <- c(control, "showAttributes", "quoteExpressions")
+  lines <- deparse(x, 500L, backtick = TRUE, control = control, nlines = nlines)
+  if (length(lines) == 1L) {
+    return(lines)
+  }
+  lines <- trimws(lines, "left")
+  runs_on <- endsWith(lines, "{") | c(grepl("^(else |\\})", lines[-1L]), FALSE)
+  glue <- ifelse(endsWith(lines, " "), "", ifelse(runs_on, " ", "; "))
+  paste0(lines, c(glue[-length(glue)], ""), collapse = "")
+}
+
+brief_text <- function(x, is_code, row) {
+  text <- one_line(x, is_code, nlines = 5L)
+  if (nchar(text) > 60L) paste0(substr(text, 1L, 57L), "...") else text
+}
+
+# Text that reads back as the same constant, or as code that does the same.
+exact_text <- function(x, is_code, row) {
+  if (is_code && is.symbol(x)) {
+    return(word_text(x))
+  }
+  text <- one_line(x, is_code)
+  read <- function(text) tryCatch(list(if (is_code) read_code(text) else read_constant(text)), error = function(e) NULL)
+  faithful <- function(text) identical(read(text), list(x), num.eq = FALSE)
+  if (faithful(text) || is_code && !is.null(read(text)) && is_plain_code(x)) {
+    return(text)
+  }
+  if (!is_code && (is.double(x) || is.complex(x)) && faithful(text <- number_text(x))) {
+    return(text)
+  }
+  stop(sprintf("row %d: text cannot hold %s", row, brief_text(x, is_code)), call. = FALSE)
+}
+
+# deparse() drops the sign of a zero, and rounds the parts of a complex number together.
+number_text <- function(x) {
+  text <- if (is.complex(x)) {
+    sprintf("complex(real = %s, imaginary = %s)", number_text(Re(c(unclass(x)))), number_text(Im(c(unclass(x)))))
+  } else {
+    sprintf(if (length(x) == 1L) "%s" else "c(%s)", toString(sub("^NA$", "NA_real_", sprintf("%.17g", x))))
+  }
+  if (is.null(attributes(x))) text else sub("^list\\(", sprintf("structure(%s, ", text), one_line(attributes(x), FALSE))
+}
+
+# Whether code holds only symbols, source references and vectors without attributes.
+is_plain_code <- function(x) {
+  if (is.call(x) || is.pairlist(x)) {
+    all(vapply(as.list(unclass(x)), is_plain_code, NA))
+  } else {
+    is.symbol(x) || inherits(x, "srcref") || is.atomic(x) && all(names(attributes(x)) == "names")
+  }
+}
