@@ -28,3 +28,6 @@ compilePKGS <- function(enable) {
   if (isTRUE(as.logical(enable)[1L])) options(fastcmp.jit = TRUE)
   previous
 }
+
+# Called from C.
+deparses_as_block <- function(body) body[1L] == "{"

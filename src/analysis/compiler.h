@@ -85,6 +85,8 @@ typedef struct {
     Map names;
     size_t node_count;
     int mark;
+    Node *pending; // the items of the calls being read, as a stack
+    int pending_count, pending_capacity;
 
     struct Frame *frames; // the environments outside the code, innermost first
     int frame_count, frame_capacity;

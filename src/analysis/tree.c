@@ -4,8 +4,7 @@
 
 enum {
     // Shared subtrees count each time, so a small object can stand for vast code.
-    MAX_NODES = 10 * 1000 * 1000,
-    USUAL_ITEMS = 4
+    MAX_NODES = 10 * 1000 * 1000
 };
 
 static Name *name_new(Compiler *c, SEXP symbol) {
@@ -92,25 +91,30 @@ static inline void read_node(Compiler *c, SEXP value, Node *node, int depth) {
 }
 
 // Counting the items first would visit the cells out of the order in which they usually
-// lie in memory, and miss the cache. So the array grows as they come.
+// lie in memory, and miss the cache. So the items wait on a stack until all are read.
 static void read_items(Compiler *c, Node *node, int depth) {
     if (depth > MAX_DEPTH)
         Rf_errorcall(R_NilValue, "the code is nested more than %d levels deep", MAX_DEPTH);
     arena_descend(c->arena);
-    int count = 0, capacity = USUAL_ITEMS;
-    Node *items = ARENA_NEW(c->arena, Node, capacity);
-    for (SEXP cell = node->constant.value; cell != R_NilValue; cell = CDR(cell), count++) {
-        ARENA_RESERVE(c->arena, items, capacity, count + 1);
-        arena_poll(c->arena);
+    const int first = c->pending_count;
+    for (SEXP cell = node->constant.value, next = NULL; cell != R_NilValue; cell = next) {
         if (++c->node_count > MAX_NODES)
             Rf_errorcall(R_NilValue, "the code has more than %d parts", MAX_NODES);
+        arena_poll(c->arena);
+        next = CDR(cell);
+        FASTCMP_PREFETCH(next);
         SEXP tag = TAG(cell);
-        read_node(c, CAR(cell), &items[count], depth + 1);
+        Node item;
+        read_node(c, CAR(cell), &item, depth + 1);
         if (tag != R_NilValue && tag != R_MissingArg)
-            items[count].tag = find_name(c, tag);
+            item.tag = find_name(c, tag);
+        ARENA_RESERVE(c->arena, c->pending, c->pending_capacity, c->pending_count + 1);
+        c->pending[c->pending_count++] = item;
     }
-    node->items = items;
-    node->count = count;
+    node->count = c->pending_count - first;
+    node->items = ARENA_NEW(c->arena, Node, node->count);
+    memcpy(node->items, &c->pending[first], (size_t)node->count * sizeof(Node));
+    c->pending_count = first;
     summarise(c, node);
 }
 

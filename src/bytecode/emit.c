@@ -115,8 +115,11 @@ static SEXP unit_object(Emitter *out) {
     const int count = out->pool_count - out->unit.pool_base;
     const PoolEntry *pool = &out->pool[out->unit.pool_base];
     SEXP constants = PROTECT(Rf_allocVector(VECSXP, count + index_count));
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        if (i + 8 < count) // a large pool has left the cache by now
+            FASTCMP_PREFETCH(pool[i + 8].constant.value);
         SET_VECTOR_ELT(constants, i, pool[i].constant.value);
+    }
     for (int i = 0; i < index_count; i++)
         SET_VECTOR_ELT(constants, count + i, indexes[i]);
     SEXP code = vm_make_code(out->code_maker, code_vector(words, length), constants);

@@ -10,46 +10,61 @@ void keys_init(KeyTable *keys, Arena *arena) {
 
 static void keys_grow(KeyTable *keys) {
     const size_t capacity = keys->capacity ? 4 * keys->capacity : 64;
-    Tuple **buckets = ARENA_NEW(keys->arena, Tuple *, capacity);
-    memset(buckets, 0, capacity * sizeof(Tuple *));
+    Tuple **tuples = ARENA_NEW(keys->arena, Tuple *, capacity);
+    uint32_t *hashes = ARENA_NEW(keys->arena, uint32_t, capacity);
+    memset(hashes, 0, capacity * sizeof(uint32_t));
     for (size_t i = 0; i < keys->capacity; i++) {
-        for (Tuple *tuple = keys->buckets[i], *next = NULL; tuple; tuple = next) {
-            next = tuple->next;
-            tuple->next = buckets[tuple->hash & (capacity - 1)];
-            buckets[tuple->hash & (capacity - 1)] = tuple;
-        }
+        if (!keys->hashes[i])
+            continue;
+        size_t at = keys->hashes[i] & (capacity - 1);
+        while (hashes[at])
+            at = (at + 1) & (capacity - 1);
+        hashes[at] = keys->hashes[i];
+        tuples[at] = keys->tuples[i];
     }
-    keys->buckets = buckets;
+    keys->tuples = tuples;
+    keys->hashes = hashes;
     keys->capacity = capacity;
 }
 
+// The object of a TUPLE_OBJECT lies just past the words that count.
+static SEXP tuple_object(const Tuple *tuple) {
+    SEXP object = NULL;
+    memcpy(&object, &tuple->words[1], sizeof(SEXP));
+    return object;
+}
+
 static bool tuples_equal(const Tuple *a, const Tuple *b) {
-    if (a->hash != b->hash || a->kind != b->kind || a->count != b->count)
+    if (a->kind != b->kind || a->count != b->count)
         return false;
     for (int i = 0; i < a->count; i++)
         if (a->words[i] != b->words[i])
             return false;
     return a->kind != TUPLE_OBJECT ||
-           R_compute_identical((SEXP)(uintptr_t)a->words[1], (SEXP)(uintptr_t)b->words[1],
-                               IDENTICAL_IN_POOL | IDENTICAL_ZEROS);
+           R_compute_identical(tuple_object(a), tuple_object(b), IDENTICAL_IN_POOL | IDENTICAL_ZEROS);
 }
 
 Key *key_of_tuple(KeyTable *keys, Tuple *tuple) {
     if (2 * keys->count >= keys->capacity)
         keys_grow(keys);
-    uint64_t hash = tuple->kind;
+    uint64_t sum = tuple->kind;
     for (int i = 0; i < tuple->count; i++)
-        hash = (hash + tuple->words[i]) * HASH_FACTOR;
-    tuple->hash = (uint32_t)(hash >> 32);
+        sum = (sum + tuple->words[i]) * HASH_FACTOR;
+    const uint32_t hash = (uint32_t)hash_mix(sum, sum >> 29) | UINT32_C(1) << 31;
 
-    Tuple **bucket = &keys->buckets[tuple->hash & (keys->capacity - 1)];
-    for (Tuple *known = *bucket; known; known = known->next)
-        if (tuples_equal(known, tuple))
-            return &known->key;
-    tuple->key.slot = NO_SLOT;
-    tuple->next = *bucket;
-    *bucket = tuple;
+    size_t at = hash & (keys->capacity - 1);
+    for (; keys->hashes[at]; at = (at + 1) & (keys->capacity - 1)) {
+        if (keys->hashes[at] == hash && tuples_equal(keys->tuples[at], tuple)) {
+            arena_shrink(keys->arena, tuple, tuple_size(tuple->room), 0);
+            return &keys->tuples[at]->key;
+        }
+    }
+    if (tuple->kind != TUPLE_OBJECT)
+        arena_shrink(keys->arena, tuple, tuple_size(tuple->room), tuple_size(tuple->count));
+    keys->hashes[at] = hash;
+    keys->tuples[at] = tuple;
     keys->count++;
+    tuple->key.slot = NO_SLOT;
     return &tuple->key;
 }
 
@@ -69,8 +84,8 @@ Key *key_of_object(KeyTable *keys, SEXP value) {
     } else {
         tuple->kind = TUPLE_OBJECT;
         tuple->count = 1;
-        tuple->words[0] = hash_object(&keys->hashes, keys->arena, value);
-        tuple->words[1] = (uintptr_t)value;
+        tuple->words[0] = hash_object(&keys->object_hashes, keys->arena, value);
+        memcpy(&tuple->words[1], &value, sizeof(SEXP));
         if (type == INTSXP && XLENGTH(value) > 1 && INTEGER_ELT(value, 0) == NA_INTEGER)
             keys->has_index_lookalike = true;
     }

@@ -36,31 +36,34 @@ typedef enum {
     TUPLE_OBJECT // a hash and then an object, which identical() compares
 } TupleKind;
 
-typedef struct Tuple {
+typedef struct {
     Key key;
     TupleKind kind;
-    int count;
-    uint32_t hash;
-    struct Tuple *next;
+    int count, room;
     uint64_t words[];
 } Tuple;
 
 typedef struct {
     Arena *arena;
-    Tuple **buckets;
+    Tuple **tuples;
+    uint32_t *hashes; // of the tuples, or 0; apart, so that a search stays in the cache
     size_t capacity, count;
-    Map hashes; // of the large objects, by address
+    Map object_hashes; // of the large objects, by address
     Key null;
     bool has_index_lookalike; // some constant could equal a location index
 } KeyTable;
 
 void keys_init(KeyTable *keys, Arena *arena);
 
-// A tuple whose words the caller fills in before key_of_tuple().
+static inline size_t tuple_size(int count) {
+    return sizeof(Tuple) + (size_t)count * sizeof(uint64_t);
+}
+
+// A tuple for the caller to fill in, and perhaps to shorten, before key_of_tuple().
 static inline Tuple *tuple_new(KeyTable *keys, TupleKind kind, int count) {
-    Tuple *tuple = arena_alloc(keys->arena, sizeof(Tuple) + count * sizeof(uint64_t));
+    Tuple *tuple = arena_alloc(keys->arena, tuple_size(count));
     tuple->kind = kind;
-    tuple->count = count;
+    tuple->count = tuple->room = count;
     return tuple;
 }
 

@@ -19,6 +19,13 @@ static void compiler_init(Compiler *c, Arena *arena, const Request *request) {
     scope_init(c, request->env);
 }
 
+// Before R 4.4 the reference tells by deparsing, so that {f}(x) counts as a block too.
+static bool is_block(const Node *body, bool has_srcref) {
+    if (R_VERSION < R_Version(4, 4, 0) && has_srcref && body->kind == NODE_CALL && body->items[0].kind == NODE_CALL)
+        return Rf_asLogical(VM_CALL("deparses_as_block", body->constant.value)) == TRUE;
+    return call_id(body) == NAME_BRACE;
+}
+
 static SEXP run_closure(Arena *arena, void *data) {
     Request *request = data;
     SEXP closure = request->code;
@@ -27,10 +34,11 @@ static SEXP run_closure(Arena *arena, void *data) {
     Node *formals = tree_read(&c, R_ClosureFormals(closure));
     Node *body = tree_read(&c, R_ClosureExpr(closure));
     locals_bind_function(&c, formals, body);
+    request->repairs = c.repairs; // they show in the notes as well
     if (may_call_browser(&c, body))
         return closure;
 
-    SEXP source = call_id(body) == NAME_BRACE ? body->constant.value : closure;
+    SEXP source = is_block(body, ANY_ATTRIB(closure)) ? body->constant.value : closure;
     const Location location = {&body->constant, srcref_of(&c, source, 0)};
     SEXP code = compile_unit(&c, body, top_context, location).value;
     SEXP result = PROTECT(R_mkClosure(formals->constant.value, code, request->env));

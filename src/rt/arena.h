@@ -42,6 +42,12 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
     return arena->next - size;
 }
 
+// Gives back the end of a piece of memory, if nothing was allocated after it.
+static inline void arena_shrink(Arena *arena, void *memory, size_t size, size_t kept) {
+    if ((char *)memory + size == arena->next)
+        arena->next = (char *)memory + kept;
+}
+
 #define ARENA_NEW(arena, type, count)                                                    \
     ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
 

@@ -1,0 +1,70 @@
+# How the benchmarks measure. Every pass gets fresh copies of its closures and starts from a
+# collected heap; the collections that it causes are part of its time.
+
+now <- function() as.numeric(Sys.time())
+
+uncompiled <- function(f) {
+  copy <- as.function(c(formals(f), list(body(f))), environment(f))
+  attributes(copy) <- attributes(f)
+  copy
+}
+
+closures_in <- function(package) {
+  values <- as.list(asNamespace(package), all.names = TRUE, sorted = TRUE)
+  lapply(values[vapply(values, typeof, "") == "closure"], uncompiled)
+}
+
+with_srcref <- function(f) {
+  code <- parse(text = deparse(`attributes<-`(f, NULL)), keep.source = TRUE)
+  attr(code, "srcfile")$parseData <- NULL
+  `environment<-`(eval(code[[1L]], baseenv()), environment(f))
+}
+
+# A deep copy, which shares only its environments with the original.
+fresh_copy <- function(x) {
+  envs <- list()
+  saved <- serialize(x, NULL, xdr = FALSE, refhook = function(env) {
+    envs[[length(envs) + 1L]] <<- env
+    as.character(length(envs))
+  })
+  unserialize(saved, refhook = function(id) envs[[as.integer(id)]])
+}
+
+# The seconds of one pass, and in MB its peak of R's heap and what its results hold.
+one_pass <- function(compile, closures, options = NULL) {
+  closures <- fresh_copy(closures)
+  sink(nullfile())
+  on.exit(sink())
+  before <- gc(reset = TRUE)
+  start <- now()
+  results <- lapply(closures, compile, options)
+  seconds <- now() - start
+  after <- gc()
+  force(results)
+  megabytes <- function(column) sum((after[, column] - before[, "used"]) * c(56, 8)) / 2^20
+  c(seconds = seconds, peak = megabytes("max used"), kept = megabytes("used"))
+}
+
+# The medians of several passes, with a column for each compiler. They take turns.
+passes <- function(compilers, closures, options = NULL, times = 10L) {
+  one_round <- function(i) vapply(compilers, one_pass, numeric(3L), closures, options)
+  apply(simplify2array(lapply(seq_len(times), one_round), higher = TRUE), c(1L, 2L), stats::median)
+}
+
+# The median seconds of a call, over batches that last at least `batch` seconds each.
+per_call <- function(f, batch = 0.1, batches = 5L) {
+  run <- compiler::cmpfun(function(count) {
+    start <- now()
+    for (i in seq_len(count)) f()
+    now() - start
+  })
+  count <- 1L
+  while (run(count) < batch) count <- 2L * count
+  stats::median(replicate(batches, run(count))) / count
+}
+
+show <- function(title, table) {
+  cat("\n", title, "\n", sep = "")
+  print(table, digits = 3L, row.names = FALSE, right = FALSE)
+  invisible(table)
+}
