@@ -1,6 +1,10 @@
 cmpenv <- function(env, options = NULL) {
-  if (is.character(env) && length(env) == 1L) env <- asNamespace(env)
-  if (!is.environment(env)) stop("'env' must be an environment or the name of a package")
+  if (is.character(env) && length(env) == 1L) {
+    env <- asNamespace(env)
+  }
+  if (!is.environment(env)) {
+    stop("'env' must be an environment or the name of a package")
+  }
   compile(NULL, options = options) # bad options are one error, not one failure per function
 
   # A compiled copy would lose the mark of debug().
@@ -8,7 +12,12 @@ cmpenv <- function(env, options = NULL) {
   old <- old[!vapply(old, isdebugged, NA)]
   new <- lapply(old, function(f) tryCatch(cmpfun(f, options), error = keep_failure))
   failed <- vapply(new, is.character, NA)
-  .Call(C_replace, c(list(env), if (isNamespace(env)) copy_holders(env)), old[!failed], new[!failed])
+  .Call(
+    C_replace,
+    c(list(env), if (isNamespace(env)) copy_holders(env)),
+    old[!failed],
+    new[!failed]
+  )
 
   if (any(failed)) {
     reasons <- sprintf("\n  %s: %s", names(old)[failed], unlist(new[failed]))

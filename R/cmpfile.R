@@ -1,9 +1,18 @@
-cmpfile <- function(infile, outfile, ascii = FALSE, env = .GlobalEnv, verbose = FALSE,
-                    options = NULL, version = NULL) {
+cmpfile <- function(
+  infile,
+  outfile,
+  ascii = FALSE,
+  env = .GlobalEnv,
+  verbose = FALSE,
+  options = NULL,
+  version = NULL
+) {
   if (!is.environment(env) || !identical(env, topenv(env))) {
     stop("'env' must be a top level environment", domain = "R-compiler")
   }
-  if (missing(outfile)) outfile <- paste0(sub("\\.[[:alnum:]]$", "", infile), ".Rc")
+  if (missing(outfile)) {
+    outfile <- paste0(sub("\\.[[:alnum:]]$", "", infile), ".Rc")
+  }
   target <- normalizePath(outfile, mustWork = FALSE)
   if (is.character(infile) && normalizePath(infile, mustWork = FALSE) == target) {
     stop("input and output file names are the same", domain = "R-compiler")
@@ -42,6 +51,8 @@ replace_file <- function(path, write) {
   draft <- tempfile(".fastcmp", dirname(path))
   on.exit(unlink(draft))
   write(draft)
-  if (file.exists(path)) Sys.chmod(draft, file.mode(path), use_umask = FALSE)
+  if (file.exists(path)) {
+    Sys.chmod(draft, file.mode(path), use_umask = FALSE)
+  }
   if (!file.rename(draft, path)) stop(sprintf("cannot write to '%s'", path), call. = FALSE)
 }

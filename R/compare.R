@@ -1,5 +1,8 @@
 compare_compilers <- function(x, options = NULL) {
-  closures <- closures_of(x, if (is.symbol(substitute(x))) deparse(substitute(x)) else "the function")
+  closures <- closures_of(
+    x,
+    if (is.symbol(substitute(x))) deparse(substitute(x)) else "the function"
+  )
   noted <- !getCompilerOption("suppressAll", options)
   compile(NULL, options = options) # bad options are one error, not one difference per function
 
@@ -21,8 +24,11 @@ compare_compilers <- function(x, options = NULL) {
   column <- function(name, type) vapply(rows, `[[`, type, name)
   status <- column("status", "")
   result <- data.frame(
-    name = as.character(names(closures)), same = status == "same", status = status,
-    reference_seconds = column("reference", 0), fastcmp_seconds = column("fastcmp", 0),
+    name = as.character(names(closures)),
+    same = status == "same",
+    status = status,
+    reference_seconds = column("reference", 0),
+    fastcmp_seconds = column("fastcmp", 0),
     detail = column("detail", "")
   )
   class(result) <- c("fastcmp_comparison", class(result))
@@ -38,10 +44,13 @@ closures_of <- function(x, label) {
     values <- lapply(names, function(name) tryCatch(x[[name]], error = function(e) NULL))
     structure(values, names = names)[vapply(values, typeof, "") == "closure"]
   } else if (is.character(x)) {
-    do.call(c, lapply(unname(x), function(package) {
-      closures <- closures_of(asNamespace(package))
-      structure(closures, names = sprintf("%s::%s", package, names(closures)))
-    }))
+    do.call(
+      c,
+      lapply(unname(x), function(package) {
+        closures <- closures_of(asNamespace(package))
+        structure(closures, names = sprintf("%s::%s", package, names(closures)))
+      })
+    )
   } else {
     stop("'x' must be a closure, an environment or the names of packages", call. = FALSE)
   }
@@ -58,7 +67,11 @@ run_compiler <- function(f, cmpfun, options, noted) {
   }
   run <- function() tryCatch(timed(), error = function(e) if (is_time_limit(e)) stop(e) else e)
   notes <- character()
-  if (noted) notes <- utils::capture.output(value <- run()) else value <- run()
+  if (noted) {
+    notes <- utils::capture.output(value <- run())
+  } else {
+    value <- run()
+  }
   list(value = value, seconds = seconds, notes = notes)
 }
 
@@ -88,7 +101,9 @@ repairs_of <- function(f, options = NULL) {
 }
 
 describe_difference <- function(reference, ours) {
-  outcome <- function(run) if (is.function(run$value)) "compiles" else paste("fails:", conditionMessage(run$value))
+  outcome <- function(run) {
+    if (is.function(run$value)) "compiles" else paste("fails:", conditionMessage(run$value))
+  }
   if (!is.function(reference$value) || !is.function(ours$value)) {
     return(first_difference("outcome", outcome(reference), outcome(ours)))
   }
@@ -96,20 +111,32 @@ describe_difference <- function(reference, ours) {
     return(first_difference("note", reference$notes, ours$notes))
   }
   listings <- lapply(list(reference$value, ours$value), function(f) {
-    if (typeof(.Call(C_body, f)) == "bytecode") listing_lines(dis(f, TRUE), source = FALSE) else "not compiled"
+    if (typeof(.Call(C_body, f)) == "bytecode") {
+      listing_lines(dis(f, TRUE), source = FALSE)
+    } else {
+      "not compiled"
+    }
   })
   difference <- first_difference("listing row", listings[[1L]], listings[[2L]])
-  if (is.null(difference)) "the instructions agree, but the constant pools or attributes do not" else difference
+  if (is.null(difference)) {
+    "the instructions agree, but the constant pools or attributes do not"
+  } else {
+    difference
+  }
 }
 
 # Shows where two vectors of lines first differ other than in their alignment, or is NULL.
 first_difference <- function(what, reference, ours) {
   rows <- seq_len(max(length(reference), length(ours)))
-  squeeze <- function(lines) replace(trimws(gsub(" +", " ", lines[rows])), rows > length(lines), "(nothing)")
+  squeeze <- function(lines) {
+    replace(trimws(gsub(" +", " ", lines[rows])), rows > length(lines), "(nothing)")
+  }
   reference <- squeeze(reference)
   ours <- squeeze(ours)
   at <- match(TRUE, reference != ours)
-  if (!is.na(at)) sprintf("%s %d\n  compiler: %s\n  fastcmp:  %s", what, at, reference[at], ours[at])
+  if (!is.na(at)) {
+    sprintf("%s %d\n  compiler: %s\n  fastcmp:  %s", what, at, reference[at], ours[at])
+  }
 }
 
 print.fastcmp_comparison <- function(x, ..., max = 5L) {
@@ -119,15 +146,26 @@ print.fastcmp_comparison <- function(x, ..., max = 5L) {
   count <- function(status) sum(x$status == status)
   cat(sprintf(
     "%d closure%s: %d with the same bytes, %d repaired, %d different\n",
-    nrow(x), if (nrow(x) == 1L) "" else "s", count("same"), count("repaired"), count("different")
+    nrow(x),
+    if (nrow(x) == 1L) "" else "s",
+    count("same"),
+    count("repaired"),
+    count("different")
   ))
   seconds <- c(sum(x$reference_seconds), sum(x$fastcmp_seconds))
   if (nrow(x) > 0L) {
-    cat(sprintf("compiler %.3g s, fastcmp %.3g s: %.0f times as fast\n", seconds[1L], seconds[2L], seconds[1L] / seconds[2L]))
+    cat(sprintf(
+      "compiler %.3g s, fastcmp %.3g s: %.0f times as fast\n",
+      seconds[1L],
+      seconds[2L],
+      seconds[1L] / seconds[2L]
+    ))
   }
   odd <- c(which(x$status == "different"), which(x$status == "repaired"))
   shown <- utils::head(odd, max)
   cat(sprintf("%s is %s: %s\n", x$name[shown], x$status[shown], x$detail[shown]), sep = "")
-  if (length(odd) > max) cat("... and", length(odd) - max, "more: see as.data.frame()\n")
+  if (length(odd) > max) {
+    cat("... and", length(odd) - max, "more: see as.data.frame()\n")
+  }
   invisible(x)
 }

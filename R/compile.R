@@ -19,13 +19,17 @@ setCompilerOptions <- function(...) compiler::setCompilerOptions(...)
 
 enableJIT <- function(level) {
   previous <- compiler::enableJIT(level)
-  if (compiler::enableJIT(-1L) > 0L && isTRUE(level[1L] > 0)) options(fastcmp.jit = TRUE)
+  if (compiler::enableJIT(-1L) > 0L && isTRUE(level[1L] > 0)) {
+    options(fastcmp.jit = TRUE)
+  }
   previous
 }
 
 compilePKGS <- function(enable) {
   previous <- compiler::compilePKGS(enable)
-  if (isTRUE(as.logical(enable)[1L])) options(fastcmp.jit = TRUE)
+  if (isTRUE(as.logical(enable)[1L])) {
+    options(fastcmp.jit = TRUE)
+  }
   previous
 }
 

@@ -11,8 +11,21 @@ constant_named <- function(name) {
 }
 
 constructors <- c(
-  "c", "list", "pairlist", "structure", "complex", "as.raw", "(", "-", "+", ":",
-  "logical", "integer", "numeric", "character", "raw"
+  "c",
+  "list",
+  "pairlist",
+  "structure",
+  "complex",
+  "as.raw",
+  "(",
+  "-",
+  "+",
+  ":",
+  "logical",
+  "integer",
+  "numeric",
+  "character",
+  "raw"
 )
 
 build_constant <- function(code) {
@@ -24,7 +37,10 @@ build_constant <- function(code) {
     return(eval(code, baseenv()))
   }
   if (!name %in% constructors) {
-    stop(sprintf("needs a constant, but '%s' is a call that is not evaluated here", deparse(code, nlines = 1L)))
+    stop(sprintf(
+      "needs a constant, but '%s' is a call that is not evaluated here",
+      deparse(code, nlines = 1L)
+    ))
   }
   args <- lapply(as.list(code)[-1L], build_constant)
   # An object would take the constructor to a method.

@@ -12,8 +12,10 @@ listing_columns <- c("depth", "pc", "opcode", "op", "args")
 
 new_listing <- function(columns, ...) {
   attributes(columns) <- list(
-    names = names(columns), row.names = .set_row_names(length(columns$op)),
-    class = c("fastcmp_listing", "data.frame"), ...
+    names = names(columns),
+    row.names = .set_row_names(length(columns$op)),
+    class = c("fastcmp_listing", "data.frame"),
+    ...
   )
   columns
 }
@@ -22,11 +24,19 @@ require_native <- function() if (!the$native) stop(unknown_bytecode, call. = FAL
 
 bytecode_of <- function(x) {
   require_native()
-  if (is.primitive(x)) stop("a primitive function has no bytecode", call. = FALSE)
-  if (is.expression(x)) x <- if (length(x) == 1L) x[[1L]] else as.call(c(as.name("{"), as.list(x)))
+  if (is.primitive(x)) {
+    stop("a primitive function has no bytecode", call. = FALSE)
+  }
+  if (is.expression(x)) {
+    x <- if (length(x) == 1L) x[[1L]] else as.call(c(as.name("{"), as.list(x)))
+  }
   code <- if (is.function(x)) .Call(C_body, x) else x
-  if (typeof(code) != "bytecode") code <- if (is.function(x)) .Call(C_body, cmpfun(x)) else compile(x)
-  if (typeof(code) != "bytecode") stop("code that may call browser() is not compiled", call. = FALSE)
+  if (typeof(code) != "bytecode") {
+    code <- if (is.function(x)) .Call(C_body, cmpfun(x)) else compile(x)
+  }
+  if (typeof(code) != "bytecode") {
+    stop("code that may call browser() is not compiled", call. = FALSE)
+  }
   code
 }
 
@@ -51,8 +61,12 @@ complete_listing <- function(listing) {
   columns <- lapply(decoded, `[`, from)
   columns$op <- listing[["op"]]
   columns$args <- unclass(listing[["args"]])
-  if (!is.null(listing[["expr"]])) columns$expr <- as.list(listing[["expr"]])
-  if (any(lengths(columns) != nrow(listing))) stop("the listing's columns differ in length", call. = FALSE)
+  if (!is.null(listing[["expr"]])) {
+    columns$expr <- as.list(listing[["expr"]])
+  }
+  if (any(lengths(columns) != nrow(listing))) {
+    stop("the listing's columns differ in length", call. = FALSE)
+  }
   columns
 }
 
@@ -61,7 +75,9 @@ decoded_rows <- function(listing, decoded) {
   from <- suppressWarnings(as.integer(attr(listing, "row.names")))
   from[!from %in% seq_along(decoded$op)] <- NA
   same <- listing$op == decoded$op[from] & same_elements(listing$args, decoded$args[from])
-  if (!is.null(listing[["pc"]])) same <- same & listing$pc == decoded$pc[from]
+  if (!is.null(listing[["pc"]])) {
+    same <- same & listing$pc == decoded$pc[from]
+  }
   replace(from, !same %in% TRUE, NA)
 }
 
@@ -71,7 +87,9 @@ print.fastcmp_listing <- function(x, ...) {
   }
   shown <- x[seq_len(min(nrow(x), getOption("max.print", 99999L))), ]
   writeLines(listing_lines(shown))
-  if (nrow(shown) < nrow(x)) cat("...", nrow(x) - nrow(shown), "more rows\n")
+  if (nrow(shown) < nrow(x)) {
+    cat("...", nrow(x) - nrow(shown), "more rows\n")
+  }
   invisible(x)
 }
 
@@ -101,7 +119,10 @@ source_lines <- function(srcrefs) {
   numbers <- vapply(srcrefs[rows], `[[`, 0L, 1L)
   for (row in rows[numbers != c(0L, numbers)[seq_along(numbers)]]) {
     srcref <- srcrefs[[row]]
-    first_line <- srcref(attr(srcref, "srcfile"), c(srcref[1L], 1L, srcref[1L], 1000L, 1L, 1000L, srcref[c(7L, 7L)]))
+    first_line <- srcref(
+      attr(srcref, "srcfile"),
+      c(srcref[1L], 1L, srcref[1L], 1000L, 1L, 1000L, srcref[c(7L, 7L)])
+    )
     text[row] <- sprintf("# %d: %s", srcref[[1L]], trimws(as.character(first_line)[1L]))
   }
   text

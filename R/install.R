@@ -35,8 +35,14 @@ child_variables <- function() {
   site <- Sys.getenv("R_ENVIRON")
   environ <- environ_file(site, boot)
   c(
-    R_TESTS = boot, R_ENVIRON = environ, FASTCMP_ENVIRON = environ,
-    FASTCMP_OWN_ENVIRON = if (site == Sys.getenv("FASTCMP_ENVIRON")) Sys.getenv("FASTCMP_OWN_ENVIRON") else site,
+    R_TESTS = boot,
+    R_ENVIRON = environ,
+    FASTCMP_ENVIRON = environ,
+    FASTCMP_OWN_ENVIRON = if (site == Sys.getenv("FASTCMP_ENVIRON")) {
+      Sys.getenv("FASTCMP_OWN_ENVIRON")
+    } else {
+      site
+    },
     FASTCMP_LIBRARY = dirname(getNamespaceInfo("fastcmp", "path")),
     FASTCMP_R = paste(R.version.string, R.home())
   )
@@ -50,11 +56,15 @@ environ_file <- function(site, boot) {
     site <- site[which.max(file.exists(site))]
   }
   path <- tempfile("fastcmp-Renviron")
-  writeLines(useBytes = TRUE, con = path, c(
-    if (file.access(site, 4L) == 0L) readLines(site, warn = FALSE),
-    "FASTCMP_TESTS=${R_TESTS}",
-    sprintf("R_TESTS=\"%s\"", gsub("\"", "\\\"", boot, fixed = TRUE))
-  ))
+  writeLines(
+    useBytes = TRUE,
+    con = path,
+    c(
+      if (file.access(site, 4L) == 0L) readLines(site, warn = FALSE),
+      "FASTCMP_TESTS=${R_TESTS}",
+      sprintf("R_TESTS=\"%s\"", gsub("\"", "\\\"", boot, fixed = TRUE))
+    )
+  )
   path
 }
 
@@ -68,11 +78,17 @@ boot_file <- function() {
       path <- file.path(normalizePath(dir, "/"), sprintf("boot-%s.R", tools::md5sum(source)))
       # A Renviron file would expand "${" in the path.
       stopifnot(!grepl("${", path, fixed = TRUE))
-      if (!file.exists(path)) replace_file(path, function(draft) writeLines(readLines(source), draft))
+      if (!file.exists(path)) {
+        replace_file(path, function(draft) writeLines(readLines(source), draft))
+      }
       path
     }
     elsewhere <- function(condition) place(tempfile("fastcmp", dirname(tempdir())))
-    the$boot <- tryCatch(place(tools::R_user_dir("fastcmp", "cache")), warning = elsewhere, error = elsewhere)
+    the$boot <- tryCatch(
+      place(tools::R_user_dir("fastcmp", "cache")),
+      warning = elsewhere,
+      error = elsewhere
+    )
   }
   the$boot
 }
@@ -87,7 +103,9 @@ report_install <- function(state) {
   if (status$compiles > 0) {
     cat(sprintf(
       "** fastcmp compiled %s: %.0f closures in %.3f s\n",
-      Sys.getenv("R_INSTALL_PKG"), status$compiles, status$seconds
+      Sys.getenv("R_INSTALL_PKG"),
+      status$compiles,
+      status$seconds
     ))
   }
 }

@@ -30,11 +30,20 @@ install_hooks <- function() {
 # to be reported like any other.
 default_option <- function(text = trimws(Sys.getenv("FASTCMP_JIT"))) {
   if (nzchar(text) && is.null(getOption("fastcmp.jit"))) {
-    options(fastcmp.jit = switch(tolower(text),
-      true = , t = , yes = , "1" = TRUE,
-      false = , f = , no = , "0" = FALSE,
-      text
-    ))
+    options(
+      fastcmp.jit = switch(
+        tolower(text),
+        true = ,
+        t = ,
+        yes = ,
+        "1" = TRUE,
+        false = ,
+        f = ,
+        no = ,
+        "0" = FALSE,
+        text
+      )
+    )
   }
 }
 
@@ -56,7 +65,9 @@ report_failure <- function(error, code) {
     sprintf("%s loop", as.character(code[[1L]])[1L])
   }
   the$failures <- c(the$failures, structure(conditionMessage(error), names = what))
-  if (length(the$failures) > 10L) the$failures <- the$failures[-1L]
+  if (length(the$failures) > 10L) {
+    the$failures <- the$failures[-1L]
+  }
   announce <- asNamespace("compiler")$notifyCompilerError
   announce(paste(conditionMessage(error), "at", deparse(conditionCall(error))))
 }
@@ -80,8 +91,12 @@ jit_status <- function() {
   reason <- why_inactive()
   counters <- .Call(C_jit_counters)
   status <- list(
-    active = is.na(reason), reason = reason, level = compiler::enableJIT(-1L),
-    compiles = counters[[1L]], seconds = counters[[2L]], failed = counters[[3L]],
+    active = is.na(reason),
+    reason = reason,
+    level = compiler::enableJIT(-1L),
+    compiles = counters[[1L]],
+    seconds = counters[[2L]],
+    failed = counters[[3L]],
     failures = data.frame(code = as.character(names(the$failures)), reason = unname(the$failures))
   )
   structure(status, class = "fastcmp_jit_status")
@@ -89,7 +104,11 @@ jit_status <- function() {
 
 print.fastcmp_jit_status <- function(x, ...) {
   writeLines(c(
-    if (x$active) "fastcmp is R's compiler." else sprintf("fastcmp is not R's compiler: %s.", x$reason),
+    if (x$active) {
+      "fastcmp is R's compiler."
+    } else {
+      sprintf("fastcmp is not R's compiler: %s.", x$reason)
+    },
     sprintf("JIT level: %d%s", x$level, if (x$level == 0L) " (off: only installs compile)" else ""),
     sprintf("Compiles:  %.0f in %.3g s", x$compiles, x$seconds),
     sprintf("Failures:  %.0f", x$failed),

@@ -23,7 +23,9 @@ note_about <- function(format, name, srcref) {
 note_mismatch <- function(definition, call, srcref) {
   problem <- tryCatch(match.call(definition, call), error = identity)
   if (inherits(problem, "error")) {
-    if (is_time_limit(problem)) stop(problem)
+    if (is_time_limit(problem)) {
+      stop(problem)
+    }
     start <- deparse(call, 20L, nlines = 1L)
     print_note(translate("possible error in '%s': %s", start, conditionMessage(problem)), srcref)
   }
@@ -31,7 +33,8 @@ note_mismatch <- function(definition, call, srcref) {
 
 note_syntax_assigned <- function(names) {
   lead <- ngettext(
-    length(names), "local assignment to syntactic function: ",
+    length(names),
+    "local assignment to syntactic function: ",
     "local assignments to syntactic functions: ",
     domain = "R-compiler"
   )

@@ -13,16 +13,24 @@ parse_code <- function(code) {
       if (!is.na(parts$stored[row])) expr[row] <- list(read_code(parts$stored[row]))
     },
     error = function(e) {
-      if (is_time_limit(e)) stop(e)
-      stop(sprintf("line %d: %s %s", parts$line[row], parts$op[row], conditionMessage(e)), call. = FALSE)
+      if (is_time_limit(e)) {
+        stop(e)
+      }
+      stop(
+        sprintf("line %d: %s %s", parts$line[row], parts$op[row], conditionMessage(e)),
+        call. = FALSE
+      )
     }
   )
   opens <- parts$op == "MAKECLOSURE" | parts$op == "MAKEPROM" & !nzchar(parts$operands)
-  new_listing(c(lay_out(parts$op, opens), list(op = parts$op, args = args, expr = expr, line = parts$line)))
+  new_listing(c(
+    lay_out(parts$op, opens),
+    list(op = parts$op, args = args, expr = expr, line = parts$line)
+  ))
 }
 
 quoted_pattern <- paste(
-  r"{(?<![[:alnum:]._])[rR](?<quote>["'])(?<dashes>-*)(?:\(.*?\)|\[.*?\]|\{.*?\})\k<dashes>\k<quote>}",
+  r"{(?<![\w.])[rR](?<quote>["'])(?<dashes>-*)(?:\(.*?\)|\[.*?\]|\{.*?\})\k<dashes>\k<quote>}",
   r"{"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`|%[^%\s]*%}",
   sep = "|"
 )
@@ -34,8 +42,12 @@ trim <- function(text) gsub("^\\h+|(?<!\\h)\\h+$", "", text, perl = TRUE)
 
 # The op, operands and stored expression of each line that has any, with its number.
 split_lines <- function(code) {
-  if (!is.character(code) || anyNA(code)) stop("'code' must be text without NA", call. = FALSE)
-  if (!all(validEnc(code))) stop("'code' is not valid text in its encoding", call. = FALSE)
+  if (!is.character(code) || anyNA(code)) {
+    stop("'code' must be text without NA", call. = FALSE)
+  }
+  if (!all(validEnc(code))) {
+    stop("'code' is not valid text in its encoding", call. = FALSE)
+  }
   text <- gsub("\r\n?", "\n", paste0(enc2utf8(as.vector(code)), "\n"))
   text <- gsub("\ufeff", "", as.character(unlist(strsplit(text, "\n", fixed = TRUE))), fixed = TRUE)
   text <- trim(sub(unquoted("#.*"), "", text, perl = TRUE))
@@ -51,7 +63,13 @@ split_lines <- function(code) {
 
   stray <- grepl("^(@|ENDMAKE|$)", op) & (nzchar(operands) | mark > 0L)
   if (any(stray)) {
-    stop(sprintf("line %d: a label or an end of block stands alone, and '$$' follows an instruction", line[stray][1L]), call. = FALSE)
+    stop(
+      sprintf(
+        "line %d: a label or an end of block stands alone, and '$$' follows an instruction",
+        line[stray][1L]
+      ),
+      call. = FALSE
+    )
   }
   list2DF(list(line = line, op = op, operands = operands, stored = stored))
 }
@@ -77,7 +95,8 @@ read_operands <- function(text, syntax) {
   if (!nzchar(text)) {
     return(if (syntax == "constant") stop("needs a constant"))
   }
-  switch(syntax,
+  switch(
+    syntax,
     constant = read_constant(text),
     code = read_code(text),
     formals = read_formals(text),
@@ -90,12 +109,16 @@ read_operands <- function(text, syntax) {
 }
 
 read_code <- function(text) {
-  tryCatch(str2lang(text), error = function(e) stop(sprintf("has '%s', which is not one R expression", text)))
+  tryCatch(str2lang(text), error = function(e) {
+    stop(sprintf("has '%s', which is not one R expression", text))
+  })
 }
 
 read_formals <- function(text) {
   code <- read_code(sprintf("function(%s) NULL", text))
-  if (!is.null(code[[3L]])) stop("needs formals, such as x, y = 1")
+  if (!is.null(code[[3L]])) {
+    stop("needs formals, such as x, y = 1")
+  }
   code[[2L]]
 }
 
@@ -104,7 +127,9 @@ split_words <- function(text, marks = "") {
   if (!grepl("[^[:alnum:]._@]", text)) {
     return(text)
   }
-  if (nzchar(marks)) text <- gsub(unquoted(sprintf("(%s)", marks)), " \\3 ", text, perl = TRUE)
+  if (nzchar(marks)) {
+    text <- gsub(unquoted(sprintf("(%s)", marks)), " \\3 ", text, perl = TRUE)
+  }
   words <- strsplit(gsub(unquoted("[\\h,]+"), "\n", text, perl = TRUE), "\n", fixed = TRUE)[[1L]]
   words[nzchar(words)]
 }
@@ -130,7 +155,11 @@ read_switch <- function(words) {
   equals <- which(words_by_name == "=")
   labels <- setdiff(seq_along(words_by_name), c(equals, equals - 1L))
   names <- character(length(words_by_name) + 1L)
-  names[equals + 1L] <- vapply(words_by_name[equals - 1L], function(word) as.character(read_word(word)), "")
+  names[equals + 1L] <- vapply(
+    words_by_name[equals - 1L],
+    function(word) as.character(read_word(word)),
+    ""
+  )
   list(
     by_position = words[seq_along(words) < split],
     by_name = if (length(labels) > 0L) structure(words_by_name[labels], names = names[labels])

@@ -5,7 +5,9 @@ as.character.fastcmp_listing <- function(x, incl_expr = FALSE, ...) {
   lines <- paste0(indent(if (is.null(x$depth)) 0L else x$depth), columns$op)
   operands <- operand_text(columns, exact_text)
   lines <- paste0(lines, ifelse(nzchar(operands), " ", ""), operands)
-  if (incl_expr) lines <- with_stored(lines, columns, exact_text)
+  if (incl_expr) {
+    lines <- with_stored(lines, columns, exact_text)
+  }
   structure(lines, class = c("fastcmp_assembly", "character"))
 }
 
@@ -19,7 +21,11 @@ operand_syntax <- function(ops) {
   table <- opcode_table()
   last <- vapply(table$operands, function(kinds) kinds[length(kinds)], "")
   syntax <- c(
-    value = "constant", call = "code", promise = "code", value_expr = "code", closure = "formals",
+    value = "constant",
+    call = "code",
+    promise = "code",
+    value_expr = "code",
+    closure = "formals",
     table = "switch"
   )[last[match(ops, table$op)]]
   unname(replace(syntax, is.na(syntax), "words"))
@@ -32,10 +38,15 @@ operand_text <- function(columns, write) {
   present <- syntax == "constant" | columns$op == "SETTER_CALL" | !vapply(columns$args, is.null, NA)
   for (row in which(present)) {
     args <- columns$args[row] # in a list, because a constant can be the empty symbol
-    text[row] <- switch(syntax[row],
+    text[row] <- switch(
+      syntax[row],
       words = paste(vapply(c(args[[1L]]), word_text, ""), collapse = " "),
       switch = switch_text(args[[1L]]),
-      formals = sub("^function ?\\((.*)\\) NULL$", "\\1", write(call("function", args[[1L]], NULL), TRUE, row)),
+      formals = sub(
+        "^function ?\\((.*)\\) NULL$",
+        "\\1",
+        write(call("function", args[[1L]], NULL), TRUE, row)
+      ),
       write(args[[1L]], syntax[row] == "code", row)
     )
   }
@@ -49,7 +60,9 @@ with_stored <- function(lines, columns, write) {
   lines
 }
 
-word_text <- function(word) if (is.symbol(word)) deparse(word, backtick = TRUE) else as.character(word)
+word_text <- function(word) {
+  if (is.symbol(word)) deparse(word, backtick = TRUE) else as.character(word)
+}
 
 switch_text <- function(args) {
   by_name <- args[[2L]]
@@ -61,7 +74,9 @@ switch_text <- function(args) {
 # deparse() leaves a space where it breaks a line inside a statement.
 one_line <- function(x, is_code, nlines = -1L, numbers = "digits17") {
   control <- c("keepNA", "keepInteger", "niceNames", numbers)
-  if (!is_code) control <- c(control, "showAttributes", "quoteExpressions")
+  if (!is_code) {
+    control <- c(control, "showAttributes", "quoteExpressions")
+  }
   lines <- deparse(x, 500L, backtick = TRUE, control = control, nlines = nlines)
   if (length(lines) == 1L) {
     return(lines)
@@ -79,29 +94,48 @@ brief_text <- function(x, is_code, row) {
 
 # Text that reads back as the same constant, or as code that does the same.
 exact_text <- function(x, is_code, row) {
-  if (is_code && is.symbol(x)) {
-    return(word_text(x))
+  text <- if (is_code) code_text(x) else constant_text(x)
+  if (is.null(text)) {
+    stop(sprintf("row %d: text cannot hold %s", row, brief_text(x, is_code)), call. = FALSE)
   }
-  text <- one_line(x, is_code)
-  read <- function(text) tryCatch(list(if (is_code) read_code(text) else read_constant(text)), error = function(e) NULL)
-  faithful <- function(text) identical(read(text), list(x), num.eq = FALSE)
-  if (faithful(text) || is_code && !is.null(read(text)) && is_plain_code(x)) {
-    return(text)
-  }
-  if (!is_code && (is.double(x) || is.complex(x)) && faithful(text <- number_text(x))) {
-    return(text)
-  }
-  stop(sprintf("row %d: text cannot hold %s", row, brief_text(x, is_code)), call. = FALSE)
+  text
+}
+
+# What `read` makes of the text, in a list, or NULL if it fails.
+read_back <- function(text, read) tryCatch(list(read(text)), error = function(e) NULL)
+
+code_text <- function(x) {
+  text <- one_line(x, TRUE)
+  again <- read_back(text, read_code)
+  if (identical(again, list(x)) || !is.null(again) && is_plain_code(x)) text
+}
+
+constant_text <- function(x) {
+  Find(
+    function(text) identical(read_back(text, read_constant), list(x), num.eq = FALSE),
+    c(one_line(x, FALSE), if (is.double(x) || is.complex(x)) number_text(x))
+  )
 }
 
 # deparse() drops the sign of a zero, and rounds the parts of a complex number together.
 number_text <- function(x) {
   text <- if (is.complex(x)) {
-    sprintf("complex(real = %s, imaginary = %s)", number_text(Re(c(unclass(x)))), number_text(Im(c(unclass(x)))))
+    sprintf(
+      "complex(real = %s, imaginary = %s)",
+      number_text(Re(c(unclass(x)))),
+      number_text(Im(c(unclass(x))))
+    )
   } else {
-    sprintf(if (length(x) == 1L) "%s" else "c(%s)", toString(sub("^NA$", "NA_real_", sprintf("%.17g", x))))
+    sprintf(
+      if (length(x) == 1L) "%s" else "c(%s)",
+      toString(sub("^NA$", "NA_real_", sprintf("%.17g", x)))
+    )
   }
-  if (is.null(attributes(x))) text else sub("^list\\(", sprintf("structure(%s, ", text), one_line(attributes(x), FALSE))
+  if (is.null(attributes(x))) {
+    text
+  } else {
+    sub("^list\\(", sprintf("structure(%s, ", text), one_line(attributes(x), FALSE))
+  }
 }
 
 # Whether code holds only symbols, source references and vectors without attributes.

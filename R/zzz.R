@@ -12,13 +12,19 @@ unknown_bytecode <- "this version of R has a bytecode format that fastcmp does n
   namespace <- topenv()
   the$failures <- character()
   the$native <- .Call(C_start, namespace, asNamespace("compiler")$compilerOptions)
-  if (the$native) install_hooks() else delegate(namespace)
+  if (the$native) {
+    install_hooks()
+  } else {
+    delegate(namespace)
+  }
   default_option()
   if (nzchar(Sys.getenv("R_INSTALL_PKG"))) reg.finalizer(the, report_install, onexit = TRUE)
 }
 
 .onUnload <- function(libpath) {
-  if (the$native) bind_hooks(the$stock)
+  if (the$native) {
+    bind_hooks(the$stock)
+  }
   the$native <- FALSE
   if (.Call(C_stop)) library.dynam.unload("fastcmp", libpath)
 }

@@ -36,7 +36,8 @@ static SEXP run_replace(Arena *arena, void *data) {
     const Replacement *request = data;
     Map replacements = {0};
     for (R_xlen_t i = 0; i < XLENGTH(request->old); i++)
-        *map_slot(&replacements, arena, VECTOR_ELT(request->old, i)) = VECTOR_ELT(request->new, i);
+        *map_slot(&replacements, arena, VECTOR_ELT(request->old, i)) =
+            VECTOR_ELT(request->new, i);
     for (R_xlen_t i = 0; i < XLENGTH(request->envs); i++) {
         SEXP env = VECTOR_ELT(request->envs, i);
         SEXP names = arena_keep(arena, R_lsInternal3(env, TRUE, FALSE));

@@ -50,28 +50,28 @@ static SEXP closure_body(SEXP closure) {
 }
 
 // The cast through a generic function pointer keeps -Wcast-function-type quiet.
-#define ENTRY(name, function, count) {name, (DL_FUNC)(void (*)(void))(function), count}
+#define ENTRY(name, function, count)                                                     \
+    { name, (DL_FUNC)(void (*)(void))(function), count }
 
-static const R_CallMethodDef entries[] = {
-    ENTRY("built_for", built_for, 0),
-    ENTRY("start", start, 2),
-    ENTRY("stop", stop, 0),
-    ENTRY("cmpfun", compile_function_object, 2),
-    ENTRY("compile", compile_expression, 4),
-    ENTRY("compile_forms", forms, 5),
-    ENTRY("save_forms", save_forms, 4),
-    ENTRY("repairs", repairs, 2),
-    ENTRY("jit_closure", jit_closure, 2),
-    ENTRY("jit_expression", jit_expression, 5),
-    ENTRY("jit_counters", jit_counters, 0),
-    ENTRY("now", clock_now, 0),
-    ENTRY("uncompiled", bindings_uncompiled, 1),
-    ENTRY("replace", bindings_replace, 3),
-    ENTRY("body", closure_body, 1),
-    ENTRY("decode", listing_of, 1),
-    ENTRY("assemble", listing_assemble, 5),
-    ENTRY("opcodes", listing_opcodes, 0),
-    {NULL, NULL, 0}};
+static const R_CallMethodDef entries[] = {ENTRY("built_for", built_for, 0),
+                                          ENTRY("start", start, 2),
+                                          ENTRY("stop", stop, 0),
+                                          ENTRY("cmpfun", compile_function_object, 2),
+                                          ENTRY("compile", compile_expression, 4),
+                                          ENTRY("compile_forms", forms, 5),
+                                          ENTRY("save_forms", save_forms, 4),
+                                          ENTRY("repairs", repairs, 2),
+                                          ENTRY("jit_closure", jit_closure, 2),
+                                          ENTRY("jit_expression", jit_expression, 5),
+                                          ENTRY("jit_counters", jit_counters, 0),
+                                          ENTRY("now", clock_now, 0),
+                                          ENTRY("uncompiled", bindings_uncompiled, 1),
+                                          ENTRY("replace", bindings_replace, 3),
+                                          ENTRY("body", closure_body, 1),
+                                          ENTRY("decode", listing_of, 1),
+                                          ENTRY("assemble", listing_assemble, 5),
+                                          ENTRY("opcodes", listing_opcodes, 0),
+                                          {NULL, NULL, 0}};
 
 attribute_visible void R_init_fastcmp(DllInfo *dll);
 

@@ -26,7 +26,8 @@ static double now(void) {
 
 static bool option_is_on(void) {
     SEXP value = Rf_GetOption1(option_symbol);
-    if (TYPEOF(value) == LGLSXP && XLENGTH(value) == 1 && LOGICAL_ELT(value, 0) != NA_LOGICAL)
+    if (TYPEOF(value) == LGLSXP && XLENGTH(value) == 1 &&
+        LOGICAL_ELT(value, 0) != NA_LOGICAL)
         return LOGICAL_ELT(value, 0);
     if (value != R_NilValue)
         vm_call("report_invalid_option", 0, NULL);
@@ -35,8 +36,8 @@ static bool option_is_on(void) {
 
 static SEXP attempt_run(void *data) {
     const Attempt *attempt = data;
-    return attempt->env ? compile_expression(attempt->code, attempt->env, attempt->options,
-                                             attempt->srcref)
+    return attempt->env ? compile_expression(attempt->code, attempt->env,
+                                             attempt->options, attempt->srcref)
                         : compile_function_object(attempt->code, R_NilValue);
 }
 
@@ -58,7 +59,8 @@ static SEXP attempt_compile(Attempt attempt) {
     if (!option_is_on())
         return R_NilValue;
     attempt.start = now();
-    SEXP result = R_withCallingErrorHandler(attempt_run, &attempt, attempt_failed, &attempt);
+    SEXP result =
+        R_withCallingErrorHandler(attempt_run, &attempt, attempt_failed, &attempt);
     seconds += now() - attempt.start;
     compiles++;
     return result;

@@ -12,8 +12,12 @@ measure_growth <- function(shapes, work = fastcmp::cmpfun) {
     })
     step <- function(x) c(NA, x[-1L] / x[-length(x)])
     data.frame(
-      shape = name, n = sizes, ms = 1e3 * costs[1L, ], time_step = step(costs[1L, ]),
-      heap_mb = costs[2L, ], heap_step = step(costs[2L, ])
+      shape = name,
+      n = sizes,
+      ms = 1e3 * costs[1L, ],
+      time_step = step(costs[1L, ]),
+      heap_mb = costs[2L, ],
+      heap_step = step(costs[2L, ])
     )
   })
   do.call(rbind, rows)

@@ -55,11 +55,15 @@ passes <- function(compilers, closures, options = NULL, times = 10L) {
 per_call <- function(f, batch = 0.1, batches = 5L) {
   run <- compiler::cmpfun(function(count) {
     start <- now()
-    for (i in seq_len(count)) f()
+    for (i in seq_len(count)) {
+      f()
+    }
     now() - start
   })
   count <- 1L
-  while (run(count) < batch) count <- 2L * count
+  while (run(count) < batch) {
+    count <- 2L * count
+  }
   stats::median(replicate(batches, run(count))) / count
 }
 

@@ -93,7 +93,7 @@ typedef struct {
     Name **bound; // what the enclosing functions bind, as a stack
     int bound_count, bound_capacity;
 
-    const Node *call; // the call being compiled, which errors name; or NULL
+    const Node *call;        // the call being compiled, which errors name; or NULL
     Node *empty_alternative; // see switch.c
     unsigned repairs;
 } Compiler;

@@ -29,7 +29,8 @@ static bool is_plain_number(SEXP value) {
 // c() takes these tags, and their abbreviations, for options.
 static bool tags_are_names(const Node *call) {
     for (int i = 1; i < call->count; i++) {
-        const char *tag = call->items[i].tag ? symbol_text(call->items[i].tag->symbol) : "-";
+        const char *tag =
+            call->items[i].tag ? symbol_text(call->items[i].tag->symbol) : "-";
         if (Rf_psmatch("recursive", tag, FALSE) || Rf_psmatch("use.names", tag, FALSE))
             return false;
     }

@@ -13,7 +13,8 @@ static inline bool may_fold(const Node *node) {
     if (node->kind == NODE_SYMBOL)
         return node_name(node)->facts.traits & CONSTANT;
     return node->kind == NODE_CALL && node->items[0].kind == NODE_SYMBOL &&
-           node_name(&node->items[0])->facts.traits & FOLDS && !(node->flags & NEVER_FOLDS);
+           node_name(&node->items[0])->facts.traits & FOLDS &&
+           !(node->flags & NEVER_FOLDS);
 }
 
 #endif

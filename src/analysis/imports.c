@@ -41,7 +41,8 @@ bool comes_from_base(Arena *arena, SEXP namespace, SEXP symbol) {
     for (R_xlen_t i = Rf_xlength(packages) - 1; i >= 0; i--) {
         SEXP selection = VECTOR_ELT(imports, i);
         const bool whole = TYPEOF(selection) == LGLSXP;
-        SEXP original = TYPEOF(selection) == STRSXP ? original_name(selection, symbol) : NULL;
+        SEXP original =
+            TYPEOF(selection) == STRSXP ? original_name(selection, symbol) : NULL;
         if (!whole && !original)
             continue;
         SEXP source = namespace_named(arena, STRING_ELT(packages, i));

@@ -84,13 +84,14 @@ static void search_items(Search *search, const Node *call, int first, int depth)
 
 // Remembers a quoter that holds no surprise, or nested local() would be quadratic.
 static void search_quoter(Search *search, Node *call, NameId id, int depth) {
-    const bool hides = !(search->shadowed & quoter_bit(id)) &&
-                       (id != NAME_LOCAL || call->count == 2);
+    const bool hides =
+        !(search->shadowed & quoter_bit(id)) && (id != NAME_LOCAL || call->count == 2);
     if (hides || (!search->binds && call->flags & QUOTES_PLAINLY))
         return;
     const int surprises = search->surprises;
     search_items(search, call, 1, depth);
-    if (!search->binds && search->shadowed == ALL_QUOTERS && search->surprises == surprises)
+    if (!search->binds && search->shadowed == ALL_QUOTERS &&
+        search->surprises == surprises)
         call->flags |= QUOTES_PLAINLY;
 }
 
@@ -203,7 +204,9 @@ static void bind_locals(Compiler *c, Node *const *forms, int count) {
 static int list_forms(Compiler *c, Node *node, Node **forms) {
     SEXP value = node->constant.value;
     const bool is_vector = node->kind == NODE_CONSTANT && Rf_isVectorList(value);
-    const int count = is_vector ? Rf_length(value) : node->kind == NODE_PAIRLIST ? node->count : 1;
+    const int count = is_vector                     ? Rf_length(value)
+                      : node->kind == NODE_PAIRLIST ? node->count
+                                                    : 1;
     for (int i = 0; forms && i < count; i++)
         forms[i] = is_vector                     ? tree_read(c, VECTOR_ELT(value, i))
                    : node->kind == NODE_PAIRLIST ? &node->items[i]

@@ -6,7 +6,7 @@
 
 typedef struct Callee {
     bool is_function;
-    SEXP closure; // the function, or what args() says of a primitive; may be R_NilValue
+    SEXP closure;  // the function, or what args() says of a primitive; may be R_NilValue
     SEXP *formals; // their symbols
     int count;
     int dots; // the position of `...`, or `count`

@@ -48,7 +48,8 @@ void note(Compiler *c, const char *format, const Name *name) {
 void note_undefined(Compiler *c, const char *format, const Name *name) {
     SEXP ignored = c->options.ignored_names;
     for (R_xlen_t i = 0; i < Rf_xlength(ignored); i++)
-        if (strcmp(Rf_translateChar(STRING_ELT(ignored, i)), symbol_text(name->symbol)) == 0)
+        if (strcmp(Rf_translateChar(STRING_ELT(ignored, i)), symbol_text(name->symbol)) ==
+            0)
             return;
     note(c, format, name);
 }
@@ -64,7 +65,8 @@ void note_syntax_assigned(Compiler *c, Name *const *names, int count) {
     VM_CALL("note_syntax_assigned", strings);
 }
 
-FASTCMP_NORETURN static void stop(Compiler *c, const char *format, SEXP code, SEXP srcref) {
+FASTCMP_NORETURN static void stop(Compiler *c, const char *format, SEXP code,
+                                  SEXP srcref) {
     SEXP call = c->call ? c->call->constant.value : R_NilValue;
     VM_CALL("stop_compiling", text(c, format), code, srcref, call);
     Rf_error("%s", format); // not reached

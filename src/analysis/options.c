@@ -55,7 +55,8 @@ static bool flag_option(SEXP given, OptionId id) {
 
 static int optimize_option(SEXP given) {
     SEXP value = option_value(given, OPTIMIZE);
-    const double level = Rf_isNumeric(value) && XLENGTH(value) == 1 ? Rf_asReal(value) : -1;
+    const double level =
+        Rf_isNumeric(value) && XLENGTH(value) == 1 ? Rf_asReal(value) : -1;
     if (level != 0 && level != 1 && level != 2 && level != 3)
         refuse(OPTIMIZE, "0, 1, 2 or 3");
     return (int)level;
@@ -74,7 +75,8 @@ Options options_read(Arena *arena, SEXP given) {
     if (!options.notes && given == R_NilValue)
         return options;
 
-    options.note_super_assign = !flag_option(given, SUPPRESS_SUPER_ASSIGN) && options.notes;
+    options.note_super_assign =
+        !flag_option(given, SUPPRESS_SUPER_ASSIGN) && options.notes;
     options.note_undefined = options.notes;
     SEXP undefined = option_value(given, SUPPRESS_UNDEFINED);
     if (TYPEOF(undefined) == STRSXP)

@@ -110,7 +110,8 @@ static Trust namespace_trust(Compiler *c, const Frame *frame, const Name *name) 
             (frame > c->frames && frame[-1].kind != FRAME_LOCAL))
             fail_unlocated(c, "bad namespace import frame");
     }
-    return comes_from_base(c->arena, frame->env, name->symbol) ? TRUST_INLINE : TRUST_NONE;
+    return comes_from_base(c->arena, frame->env, name->symbol) ? TRUST_INLINE
+                                                               : TRUST_NONE;
 }
 
 static Trust global_trust(const Compiler *c, SEXP env, const Name *name) {

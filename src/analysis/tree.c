@@ -94,7 +94,8 @@ static inline void read_node(Compiler *c, SEXP value, Node *node, int depth) {
 // lie in memory, and miss the cache. So the items wait on a stack until all are read.
 static void read_items(Compiler *c, Node *node, int depth) {
     if (depth > MAX_DEPTH)
-        Rf_errorcall(R_NilValue, "the code is nested more than %d levels deep", MAX_DEPTH);
+        Rf_errorcall(R_NilValue, "the code is nested more than %d levels deep",
+                     MAX_DEPTH);
     arena_descend(c->arena);
     const int first = c->pending_count;
     for (SEXP cell = node->constant.value, next = NULL; cell != R_NilValue; cell = next) {

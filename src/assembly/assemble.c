@@ -52,7 +52,8 @@ static Constant constant(Assembler *a, SEXP value) {
 }
 
 static Opcode opcode_named(Assembler *a, SEXP name, Place place) {
-    const OpcodeInfo **info = (const OpcodeInfo **)map_slot(&a->opcodes, a->out.arena, name);
+    const OpcodeInfo **info =
+        (const OpcodeInfo **)map_slot(&a->opcodes, a->out.arena, name);
     for (int op = 0; !*info; op++) {
         if (op == OPCODE_COUNT)
             refuse(place, strncmp(place.op, "ENDMAKE", strlen("ENDMAKE")) == 0
@@ -83,7 +84,8 @@ static int operand_word(Assembler *a, const Step *step, int index, SEXP expr) {
         return step->number;
     case OPERAND_TABLE:
         return index == 2 ? table_operand(out, step->targets, named)
-                          : table_operand(out, step->targets + named, step->target_count - named);
+                          : table_operand(out, step->targets + named,
+                                          step->target_count - named);
     case OPERAND_EXPR:
         return pool_index(out, constant(a, expr));
     default:
@@ -91,7 +93,8 @@ static int operand_word(Assembler *a, const Step *step, int index, SEXP expr) {
     }
 }
 
-FASTCMP_NOINLINE static void emit_step(Assembler *a, Block *block, const Step *step, int row) {
+FASTCMP_NOINLINE static void emit_step(Assembler *a, Block *block, const Step *step,
+                                       int row) {
     Emitter *out = &a->out;
     const OpcodeInfo *info = &opcode_info[step->op];
     SEXP expr = cell(a, COLUMN_EXPR, row);
@@ -102,7 +105,8 @@ FASTCMP_NOINLINE static void emit_step(Assembler *a, Block *block, const Step *s
     for (int i = 0; i < info->operand_count; i++)
         operands[i] = operand_word(a, step, i, expr);
 
-    const Constant location = constant(a, is_decoded(a, row) ? cell(a, COLUMN_LOCATION, row) : expr);
+    const Constant location =
+        constant(a, is_decoded(a, row) ? cell(a, COLUMN_LOCATION, row) : expr);
     const Constant srcref = constant(a, cell(a, COLUMN_SRCREF, row));
     out->unit.location = (Location){&location, block->has_srcrefs ? &srcref : NULL};
     emit_instruction(out, step->op, info->operand_count, operands);
@@ -120,21 +124,26 @@ static void place_label(Assembler *a, Block *block, int row) {
     label_place(&a->out, target->label);
 }
 
-static SEXP assemble_block(Assembler *a, Place start, const char *end, SEXP expr, SEXP original);
+static SEXP assemble_block(Assembler *a, Place start, const char *end, SEXP expr,
+                           SEXP original);
 
 // The operand of a row that opens a block. If the block is as it was decoded, that is the
 // original operand, which has its place in the pool already.
 static SEXP block_operand(Assembler *a, const Step *step, int row) {
     const bool is_closure = step->op == OP_MAKECLOSURE;
     SEXP operand = cell(a, COLUMN_BLOCK, row);
-    SEXP original = is_closure && operand != R_NilValue ? VECTOR_ELT(operand, 1) : operand;
+    SEXP original =
+        is_closure && operand != R_NilValue ? VECTOR_ELT(operand, 1) : operand;
     SEXP expr = cell(a, COLUMN_EXPR, row);
     if (expr == R_NilValue && !is_decoded(a, row))
         expr = NULL;
-    SEXP code = assemble_block(a, step->place, is_closure ? "ENDMAKECLOSURE" : "ENDMAKEPROM", expr, original);
+    SEXP code = assemble_block(
+        a, step->place, is_closure ? "ENDMAKECLOSURE" : "ENDMAKEPROM", expr, original);
     if (R_compute_identical(code, original, IDENTICAL_IN_POOL | IDENTICAL_ZEROS))
         return operand;
-    return is_closure ? closure_constant(&a->out, constant(a, step->value), constant(a, code), a->out.null).value
+    return is_closure ? closure_constant(&a->out, constant(a, step->value),
+                                         constant(a, code), a->out.null)
+                            .value
                       : code;
 }
 
@@ -158,7 +167,8 @@ FASTCMP_NOINLINE static bool inherit_pool(Assembler *a, SEXP original) {
 }
 
 // Takes the rows up to `end`, or to the last if that is NULL. `expr` may be NULL.
-static SEXP assemble_block(Assembler *a, Place start, const char *end, SEXP expr, SEXP original) {
+static SEXP assemble_block(Assembler *a, Place start, const char *end, SEXP expr,
+                           SEXP original) {
     Arena *arena = a->out.arena;
     arena_descend(arena);
     if (!expr)
@@ -190,8 +200,9 @@ static SEXP run_assemble(Arena *arena, void *data) {
     Assembler a = {.request = request, .row_count = Rf_length(request->lines)};
     emitter_init(&a.out, arena);
     ARENA_RESERVE(arena, a.steps, a.step_capacity, 1);
-    SEXP expr = request->expr != R_NilValue ? request->expr
-                : request->original != R_NilValue ? R_BytecodeExpr(request->original) : NULL;
+    SEXP expr = request->expr != R_NilValue       ? request->expr
+                : request->original != R_NilValue ? R_BytecodeExpr(request->original)
+                                                  : NULL;
     const Place start = {CHAR(Rf_asChar(request->unit)), 1, "the assembly"};
     return assemble_block(&a, start, NULL, expr, request->original);
 }

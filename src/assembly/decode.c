@@ -42,9 +42,11 @@ Pool pool_of(SEXP code) {
     SEXP constants = vm_code_constants(code);
     if (TYPEOF(constants) != VECSXP || XLENGTH(constants) == 0)
         refuse_damaged();
-    Pool pool = {constants, Rf_length(constants), find_index(constants, VECTOR_EXPRESSIONS),
+    Pool pool = {constants, Rf_length(constants),
+                 find_index(constants, VECTOR_EXPRESSIONS),
                  find_index(constants, VECTOR_SRCREFS)};
-    if (pool.srcrefs != R_NilValue && VECTOR_ELT(constants, pool.count - 1) == pool.srcrefs)
+    if (pool.srcrefs != R_NilValue &&
+        VECTOR_ELT(constants, pool.count - 1) == pool.srcrefs)
         pool.count--;
     if (pool.count > 1 && pool.expressions != R_NilValue &&
         VECTOR_ELT(constants, pool.count - 1) == pool.expressions)
@@ -113,9 +115,11 @@ static SEXP label_table(const Block *block, SEXP offsets) {
 }
 
 static SEXP switch_args(const Block *block, const int *operands) {
-    SEXP args = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"by_position", "by_name", ""}));
+    SEXP args =
+        PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"by_position", "by_name", ""}));
     SET_VECTOR_ELT(args, 0, label_table(block, constant_at(block, operands[3])));
-    SEXP by_name = SET_VECTOR_ELT(args, 1, label_table(block, constant_at(block, operands[2])));
+    SEXP by_name =
+        SET_VECTOR_ELT(args, 1, label_table(block, constant_at(block, operands[2])));
     if (by_name != R_NilValue)
         Rf_setAttrib(by_name, R_NamesSymbol, constant_at(block, operands[1]));
     UNPROTECT(1);
@@ -139,12 +143,15 @@ static SEXP operand_value(const Block *block, OperandKind kind, int word) {
 }
 
 static SEXP plain_args(const Block *block, const OpcodeInfo *info, const int *operands) {
-    const int first = info->operands[0] == OPERAND_EXPR, count = info->operand_count - first;
+    const int first = info->operands[0] == OPERAND_EXPR,
+              count = info->operand_count - first;
     if (count <= 1)
-        return count ? operand_value(block, info->operands[first], operands[first]) : R_NilValue;
+        return count ? operand_value(block, info->operands[first], operands[first])
+                     : R_NilValue;
     SEXP args = PROTECT(Rf_allocVector(VECSXP, count));
     for (int i = first; i < info->operand_count; i++)
-        SET_VECTOR_ELT(args, i - first, operand_value(block, info->operands[i], operands[i]));
+        SET_VECTOR_ELT(args, i - first,
+                       operand_value(block, info->operands[i], operands[i]));
     UNPROTECT(1);
     return args;
 }
@@ -157,23 +164,26 @@ static Row *add_row(Decoder *decoder, Row row) {
 }
 
 // Fills in an instruction's row, and returns the code of its block or NULL.
-FASTCMP_NOINLINE static SEXP decode_instruction(Decoder *decoder, const Block *block, int pc,
-                                                int depth) {
+FASTCMP_NOINLINE static SEXP decode_instruction(Decoder *decoder, const Block *block,
+                                                int pc, int depth) {
     const int op = block->words[pc], *operands = &block->words[pc + 1];
     const OpcodeInfo *info = &opcode_info[op];
     if (!decoder->names[op])
         decoder->names[op] = arena_keep(decoder->arena, Rf_mkChar(info->name));
-    SEXP *cells = add_row(decoder, (Row){depth, pc, op, decoder->names[op], {NULL}})->cells;
+    SEXP *cells =
+        add_row(decoder, (Row){depth, pc, op, decoder->names[op], {NULL}})->cells;
     cells[COLUMN_LOCATION] = location_at(block, block->pool.expressions, pc);
     cells[COLUMN_SRCREF] = location_at(block, block->pool.srcrefs, pc);
     if (info->operands[0] == OPERAND_EXPR)
         cells[COLUMN_EXPR] = constant_at(block, operands[0]);
-    SEXP args = op == OP_SWITCH ? switch_args(block, operands) : plain_args(block, info, operands);
+    SEXP args = op == OP_SWITCH ? switch_args(block, operands)
+                                : plain_args(block, info, operands);
     cells[COLUMN_ARGS] = arena_keep(decoder->arena, args);
 
     SEXP code = op == OP_MAKEPROM ? args : R_NilValue;
     if (op == OP_MAKECLOSURE) {
-        if (TYPEOF(args) != VECSXP || XLENGTH(args) < 2 || TYPEOF(VECTOR_ELT(args, 1)) != BCODESXP)
+        if (TYPEOF(args) != VECSXP || XLENGTH(args) < 2 ||
+            TYPEOF(VECTOR_ELT(args, 1)) != BCODESXP)
             refuse_damaged();
         code = VECTOR_ELT(args, 1);
     }
@@ -198,8 +208,10 @@ static void decode_block(Decoder *decoder, SEXP code, int depth) {
         SEXP inner = decode_instruction(decoder, &block, pc, depth);
         if (inner) {
             decode_block(decoder, inner, depth + 1);
-            SEXP end = Rf_install(block.words[pc] == OP_MAKEPROM ? "ENDMAKEPROM" : "ENDMAKECLOSURE");
-            add_row(decoder, (Row){depth, NA_INTEGER, NA_INTEGER, PRINTNAME(end), {NULL}});
+            SEXP end = Rf_install(block.words[pc] == OP_MAKEPROM ? "ENDMAKEPROM"
+                                                                 : "ENDMAKECLOSURE");
+            add_row(decoder,
+                    (Row){depth, NA_INTEGER, NA_INTEGER, PRINTNAME(end), {NULL}});
         }
     }
 }
@@ -208,7 +220,8 @@ static SEXP run_decode(Arena *arena, void *code) {
     Decoder decoder = {.arena = arena};
     decode_block(&decoder, code, 0);
 
-    const char *names[] = {"depth", "pc", "opcode", "op", "args", "expr", "location", "srcref", "block", ""};
+    const char *names[] = {"depth", "pc",       "opcode", "op",    "args",
+                           "expr",  "location", "srcref", "block", ""};
     SEXP listing = arena_keep(arena, Rf_mkNamed(VECSXP, names));
     SEXP columns[COLUMN_COUNT];
     for (int i = 0; i < COLUMN_COUNT; i++) {
@@ -235,11 +248,12 @@ SEXP listing_of(SEXP code) {
 }
 
 SEXP listing_opcodes(void) {
-    static const char *const kinds[] = {"",     "label", "count",      "flag",   "math1",
-                                        "expr", "call",  "value",      "value_expr", "symbol",
-                                        "promise", "closure", "names", "table"};
+    static const char *const kinds[] = {
+        "",      "label",      "count",  "flag",    "math1",   "expr",  "call",
+        "value", "value_expr", "symbol", "promise", "closure", "names", "table"};
     static const char *const flows[] = {"next", "branch", "goto", "end", "retired"};
-    const char *names[] = {"op", "operands", "flow", "takes", "leaves", "leaves_on_jump", ""};
+    const char *names[] = {"op",     "operands",       "flow", "takes",
+                           "leaves", "leaves_on_jump", ""};
     SEXP table = PROTECT(Rf_mkNamed(VECSXP, names));
     for (int column = 0; column < XLENGTH(table); column++)
         SET_VECTOR_ELT(table, column, Rf_allocVector(STRSXP, OPCODE_COUNT));
@@ -247,8 +261,10 @@ SEXP listing_opcodes(void) {
         const OpcodeInfo *info = &opcode_info[op];
         char operands[64];
         (void)snprintf(operands, sizeof operands, "%s %s %s %s", kinds[info->operands[0]],
-                       kinds[info->operands[1]], kinds[info->operands[2]], kinds[info->operands[3]]);
-        const char *cells[] = {info->name, operands, flows[info->flow], info->takes, info->leaves, info->leaves_on_jump};
+                       kinds[info->operands[1]], kinds[info->operands[2]],
+                       kinds[info->operands[3]]);
+        const char *cells[] = {info->name,  operands,     flows[info->flow],
+                               info->takes, info->leaves, info->leaves_on_jump};
         for (int column = 0; column < XLENGTH(table); column++)
             SET_STRING_ELT(VECTOR_ELT(table, column), op, Rf_mkChar(cells[column]));
     }

@@ -13,7 +13,8 @@ typedef enum {
     COLUMN_OP,
     COLUMN_ARGS, // the operands other than the stored expression: NULL, one, or a list
     COLUMN_EXPR, // the stored expression, or that of the block
-    // Users do not see the rest, which the assembler needs to rebuild the very same pools.
+    // Users do not see the rest, which the assembler needs to rebuild the very same
+    // pools.
     COLUMN_LOCATION,
     COLUMN_SRCREF,
     COLUMN_BLOCK, // the operand that a block was decoded from

@@ -25,16 +25,19 @@ static void add_targets(Step *step, SEXP labels, Map *targets, Emitter *out) {
     for (int i = 0; i < Rf_length(labels); i++) {
         if (TYPEOF(labels) != STRSXP || CHAR(STRING_ELT(labels, i))[0] != '@')
             refuse(step->place, "needs a label, such as @end");
-        step->targets[step->target_count++] = target_named(targets, out, STRING_ELT(labels, i));
+        step->targets[step->target_count++] =
+            target_named(targets, out, STRING_ELT(labels, i));
     }
 }
 
 static void read_switch(Step *step, SEXP args, Map *targets, Emitter *out) {
-    if (TYPEOF(args) != VECSXP || XLENGTH(args) != 2 || Rf_length(VECTOR_ELT(args, 0)) == 0)
+    if (TYPEOF(args) != VECSXP || XLENGTH(args) != 2 ||
+        Rf_length(VECTOR_ELT(args, 0)) == 0)
         refuse(step->place, "needs its labels by position, and then any by name");
     SEXP by_position = VECTOR_ELT(args, 0), by_name = VECTOR_ELT(args, 1);
     step->named_targets = Rf_length(by_name);
-    step->targets = ARENA_NEW(out->arena, Target *, Rf_length(by_position) + step->named_targets);
+    step->targets =
+        ARENA_NEW(out->arena, Target *, Rf_length(by_position) + step->named_targets);
     add_targets(step, by_name, targets, out);
     add_targets(step, by_position, targets, out);
 
@@ -42,11 +45,13 @@ static void read_switch(Step *step, SEXP args, Map *targets, Emitter *out) {
     for (int i = 0; i < step->named_targets; i++)
         if (step->value == R_NilValue ||
             (*CHAR(STRING_ELT(step->value, i)) == '\0') != (i == step->named_targets - 1))
-            refuse(step->place, "needs a name for each label after ';' but the last, the default");
+            refuse(step->place,
+                   "needs a name for each label after ';' but the last, the default");
 }
 
 static int read_number(const Step *step, SEXP value, int most) {
-    const double number = Rf_isNumeric(value) && XLENGTH(value) == 1 ? Rf_asReal(value) : -1;
+    const double number =
+        Rf_isNumeric(value) && XLENGTH(value) == 1 ? Rf_asReal(value) : -1;
     if (!(number >= 0 && number <= most) || number != (int)number)
         refuse(step->place, "needs a whole number from 0 to %d", most);
     return (int)number;
@@ -75,7 +80,8 @@ static void check_formals(const Step *step, SEXP formals) {
             refuse(step->place, "needs formals, such as x, y = 1");
 }
 
-static void read_operand(Step *step, OperandKind kind, SEXP value, Map *targets, Emitter *out) {
+static void read_operand(Step *step, OperandKind kind, SEXP value, Map *targets,
+                         Emitter *out) {
     switch (kind) {
     case OPERAND_LABEL:
         if (Rf_length(value) != 1)
@@ -84,7 +90,8 @@ static void read_operand(Step *step, OperandKind kind, SEXP value, Map *targets,
         add_targets(step, value, targets, out);
         return;
     case OPERAND_COUNT:
-        step->number = read_number(step, value, step->op == OP_DOTCALL ? MAX_DOTCALL_ARGS : INT_MAX);
+        step->number =
+            read_number(step, value, step->op == OP_DOTCALL ? MAX_DOTCALL_ARGS : INT_MAX);
         return;
     case OPERAND_FLAG:
         step->number = read_number(step, value, 1);
@@ -117,12 +124,13 @@ void step_read(Step *step, SEXP args, Map *targets, Emitter *out) {
         read_switch(step, args, targets, out);
         return;
     }
-    const int first = info->operands[0] == OPERAND_EXPR, count = info->operand_count - first;
+    const int first = info->operands[0] == OPERAND_EXPR,
+              count = info->operand_count - first;
     if (count == 0 && args != R_NilValue)
         refuse(step->place, "takes no operand");
     if (count > 1 && (TYPEOF(args) != VECSXP || XLENGTH(args) != count))
         refuse(step->place, "takes %d operands", count);
     for (int i = 0; i < count; i++)
-        read_operand(step, info->operands[first + i], count > 1 ? VECTOR_ELT(args, i) : args,
-                     targets, out);
+        read_operand(step, info->operands[first + i],
+                     count > 1 ? VECTOR_ELT(args, i) : args, targets, out);
 }

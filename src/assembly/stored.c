@@ -5,16 +5,17 @@
 #include <string.h>
 
 typedef enum {
-    USE_SHOWN,     // only in messages
-    USE_GUARD,     // its function is looked up by name
-    USE_OPERATOR,  // has one argument for each value on the stack
-    USE_FRAME,     // has the arguments of the frame
-    USE_ACCESSOR,  // has an object, and then what a method gets as indexes or as the name
-    USE_REPLACER   // the same, and then a value
+    USE_SHOWN,    // only in messages
+    USE_GUARD,    // its function is looked up by name
+    USE_OPERATOR, // has one argument for each value on the stack
+    USE_FRAME,    // has the arguments of the frame
+    USE_ACCESSOR, // has an object, and then what a method gets as indexes or as the name
+    USE_REPLACER  // the same, and then a value
 } Use;
 
 static Use use_of(Opcode op) {
-    if ((op >= OP_UMINUS && op <= OP_NOT) || (op >= OP_LOG && op <= OP_MATH1) || op == OP_SEQALONG)
+    if ((op >= OP_UMINUS && op <= OP_NOT) || (op >= OP_LOG && op <= OP_MATH1) ||
+        op == OP_SEQALONG)
         return USE_OPERATOR;
     switch (op) {
     case OP_BASEGUARD:
@@ -63,7 +64,8 @@ static void check_given(const Step *step, SEXP call) {
     if (use == USE_GUARD && TYPEOF(CAR(call)) != SYMSXP)
         refuse(step->place, "needs a stored call to a function by its name");
     if (step->op == OP_MATH1 && CAR(call) != Rf_install(math1_names[step->number]))
-        refuse(step->place, "%s has a stored call to %s: math1 compiler/interpreter mismatch",
+        refuse(step->place,
+               "%s has a stored call to %s: math1 compiler/interpreter mismatch",
                math1_names[step->number],
                TYPEOF(CAR(call)) == SYMSXP ? symbol_text(CAR(call)) : "another function");
     if (use == USE_OPERATOR || step->op == OP_CALLBUILTIN)
@@ -113,7 +115,8 @@ static SEXP pushed_argument(Arena *arena, const Step *step) {
 // Goes by the order of the rows, which is right unless a jump crosses a frame.
 SEXP frames_follow(Arena *arena, Frames *frames, const Step *step) {
     const OpcodeInfo *info = &opcode_info[step->op];
-    const bool takes = strpbrk(info->takes, "fde*"), leaves = strpbrk(info->leaves, "fde*");
+    const bool takes = strpbrk(info->takes, "fde*"),
+               leaves = strpbrk(info->leaves, "fde*");
     if (leaves && !takes) {
         ARENA_RESERVE(arena, frames->args, frames->capacity, frames->count + 1);
         frames->args[frames->count++] = R_NilValue;

@@ -1,6 +1,6 @@
 // The stack check. R's VM trusts its code, so this is all that stands between a slip in
-// the assembly and a crash. Each instruction is visited once, the first one waiting first,
-// so that all forward jumps to it are known by then.
+// the assembly and a crash. Each instruction is visited once, the first one waiting
+// first, so that all forward jumps to it are known by then.
 #include "assembly/step.h"
 #include <string.h>
 
@@ -17,7 +17,7 @@ typedef struct {
 } Stack;
 
 typedef struct Entry {
-    char kind;
+    int kind;
     const void *identity; // what must also agree where paths meet
     Stack below;
     bool in_context;
@@ -40,7 +40,7 @@ typedef struct {
     int waiting_count;
 } Verifier;
 
-static const char *describe(char kind) {
+static const char *describe(int kind) {
     switch (kind) {
     case 'v':
         return "a value";
@@ -70,25 +70,27 @@ static const char *describe(char kind) {
     }
 }
 
-static char top_kind(Stack stack) {
+static int top_kind(Stack stack) {
     if (stack.values > 0)
         return 'v';
     return stack.base ? stack.base->kind : '\0';
 }
 
-static Stack push(Verifier *v, Stack stack, char kind, const void *identity) {
+static Stack push(Verifier *v, Stack stack, int kind, const void *identity) {
     if (kind == 'v')
         return (Stack){stack.base, stack.values + 1};
     Entry *entry = ARENA_NEW(v->arena, Entry, 1);
     *entry = (Entry){kind, identity, stack,
-                     kind == 'x' || kind == FOR_CONTEXT || (stack.base && stack.base->in_context)};
+                     kind == 'x' || kind == FOR_CONTEXT ||
+                         (stack.base && stack.base->in_context)};
     return (Stack){entry, 0};
 }
 
-static Stack pop(const Step *step, Stack stack, char kind) {
-    const char found = top_kind(stack);
+static Stack pop(const Step *step, Stack stack, int kind) {
+    const int found = top_kind(stack);
     if (found != kind)
-        refuse(step->place, "needs %s on the stack, but finds %s", describe(kind), describe(found));
+        refuse(step->place, "needs %s on the stack, but finds %s", describe(kind),
+               describe(found));
     if (kind == 'v')
         return (Stack){stack.base, stack.values - 1};
     if ((kind == 'a' || kind == 's') && stack.base->identity != step->value)
@@ -120,7 +122,8 @@ static int first_waiting(Verifier *v) {
     const int first = v->waiting[0], last = v->waiting[--v->waiting_count];
     int at = 0;
     for (int child = 1; child < v->waiting_count; at = child, child = 2 * at + 1) {
-        child += child + 1 < v->waiting_count && v->waiting[child + 1] < v->waiting[child];
+        child +=
+            child + 1 < v->waiting_count && v->waiting[child + 1] < v->waiting[child];
         if (v->waiting[child] >= last)
             break;
         v->waiting[at] = v->waiting[child];
@@ -142,9 +145,11 @@ static void arrive(Verifier *v, const Step *from, int to, Stack stack) {
     } else if (known->values != stack.values || !bases_equal(known->base, stack.base)) {
         const Place place = v->steps[to].place;
         if (!bases_equal(solid_base(*known), solid_base(stack)))
-            refuse(from->place, "reaches %s %d with another stack than other paths do", place.unit, place.number);
+            refuse(from->place, "reaches %s %d with another stack than other paths do",
+                   place.unit, place.number);
         if (v->progress[to] == VISITED)
-            refuse(from->place, "loops to %s %d with a stack that has grown or shrunk", place.unit, place.number);
+            refuse(from->place, "loops to %s %d with a stack that has grown or shrunk",
+                   place.unit, place.number);
         const int values = known->values < stack.values ? known->values : stack.values;
         *known = push(v, (Stack){solid_base(stack), 0}, SPARE, &v->steps[to]);
         known->values = values;
@@ -152,8 +157,8 @@ static void arrive(Verifier *v, const Step *from, int to, Stack stack) {
 }
 
 // The kind that a letter of opcodes.def stands for at this step.
-static char actual_kind(const Step *step, char letter, Stack stack) {
-    const char found = top_kind(stack);
+static int actual_kind(const Step *step, int letter, Stack stack) {
+    const int found = top_kind(stack);
     if (letter == 'x' && step->number)
         return FOR_CONTEXT;
     if (letter == '*')
@@ -174,12 +179,14 @@ static Stack take_inputs(const Step *step, Stack stack, Stack *lowest) {
 }
 
 // `lowest` is the stack whose top was the deepest input.
-static Stack leave_outputs(Verifier *v, const Step *step, const char *leaves, Stack stack, Stack lowest) {
+static Stack leave_outputs(Verifier *v, const Step *step, const char *leaves, Stack stack,
+                           Stack lowest) {
     if (*leaves && *leaves != 'v' && *leaves == *opcode_info[step->op].takes)
         return lowest;
     for (; *leaves; leaves++) {
-        const char kind = actual_kind(step, *leaves, stack);
-        const void *identity = kind == 'a' || kind == 's' ? (const void *)step->value : NULL;
+        const int kind = actual_kind(step, *leaves, stack);
+        const void *identity =
+            kind == 'a' || kind == 's' ? (const void *)step->value : NULL;
         stack = push(v, stack, kind, *leaves == 'x' ? step : identity);
     }
     return stack;
@@ -191,7 +198,8 @@ static void check_surroundings(const Step *step, Stack stack) {
     if (step->op == OP_STARTLOOPCNTXT && step->number)
         pop(step, stack, 'o');
     // SWAP looks at the entry below its two values, and a context is raw memory.
-    if (step->op == OP_SWAP && stack.values == 2 && solid_base(stack) && solid_base(stack)->kind == 'x')
+    if (step->op == OP_SWAP && stack.values == 2 && solid_base(stack) &&
+        solid_base(stack)->kind == 'x')
         refuse(step->place, "needs a third value on the stack inside a loop context");
 }
 
@@ -200,9 +208,12 @@ static void check_surroundings(const Step *step, Stack stack) {
 static bool is_switch_error(const Verifier *v, int at) {
     const Step *step = &v->steps[at];
     if (step->op != OP_CALL || at < 2 || at + 1 == v->count || v->is_target[at] ||
-        v->is_target[at - 1] || v->progress[at + 1] != WAITING || step[-1].op != OP_PUSHCONSTARG)
+        v->is_target[at - 1] || v->progress[at + 1] != WAITING ||
+        step[-1].op != OP_PUSHCONSTARG)
         return false;
-    return step[-2].op == OP_GETFUN && step[-2].value == Rf_install("stop") && Rf_isString(step[-1].value) && strcmp(CHAR(Rf_asChar(step[-1].value)), EMPTY_ALTERNATIVE) == 0;
+    return step[-2].op == OP_GETFUN && step[-2].value == Rf_install("stop") &&
+           Rf_isString(step[-1].value) &&
+           strcmp(CHAR(Rf_asChar(step[-1].value)), EMPTY_ALTERNATIVE) == 0;
 }
 
 static void visit(Verifier *v, int at) {
@@ -215,7 +226,8 @@ static void visit(Verifier *v, int at) {
     if (info->flow == FLOW_BRANCH || (info->flow == FLOW_NEXT && !is_switch_error(v, at)))
         arrive(v, step, at + 1, leave_outputs(v, step, info->leaves, rest, lowest));
     for (int i = 0; i < step->target_count; i++)
-        arrive(v, step, step->targets[i]->step, leave_outputs(v, step, info->leaves_on_jump, rest, lowest));
+        arrive(v, step, step->targets[i]->step,
+               leave_outputs(v, step, info->leaves_on_jump, rest, lowest));
 }
 
 // The other jumps do not check for interrupts, so a loop of them could not be stopped.
@@ -228,7 +240,8 @@ static void check_targets(Verifier *v, int at) {
     for (int i = 0; i < step->target_count; i++) {
         const Target *target = step->targets[i];
         if (target->step < 0)
-            refuse(step->place, "jumps to %s, which is not a label of this block", CHAR(target->name));
+            refuse(step->place, "jumps to %s, which is not a label of this block",
+                   CHAR(target->name));
         if (target->step <= at && !may_jump_back(step->op))
             refuse(step->place, "cannot jump backwards: go by way of a GOTO");
         v->is_target[target->step] = true;
@@ -238,7 +251,14 @@ static void check_targets(Verifier *v, int at) {
 void verify(Arena *arena, const Step *steps, int count, Place end) {
     if (count == 0)
         refuse(end, "has no instructions");
-    Verifier v = {arena, steps, count, ARENA_NEW(arena, Stack, count), ARENA_NEW(arena, Progress, count), ARENA_NEW(arena, bool, count + 1), ARENA_NEW(arena, int, count), 0};
+    Verifier v = {arena,
+                  steps,
+                  count,
+                  ARENA_NEW(arena, Stack, count),
+                  ARENA_NEW(arena, Progress, count),
+                  ARENA_NEW(arena, bool, count + 1),
+                  ARENA_NEW(arena, int, count),
+                  0};
     memset(v.is_target, 0, (size_t)count * sizeof(bool));
     for (int i = 0; i < count; i++) {
         check_targets(&v, i);

@@ -38,6 +38,7 @@ static CodeWord *code_extend(Emitter *out, int count) {
 void emit_instruction(Emitter *out, Opcode op, int count, const int *operands) {
     if (count != opcode_info[op].operand_count)
         Rf_error("internal error: wrong operand count for %s", opcode_info[op].name);
+    arena_poll(out->arena);
     const Location at = out->unit.location;
     const int expr = pool_index(out, *at.expr);
     const int srcref = at.srcref ? pool_index(out, *at.srcref) : 0;
@@ -105,7 +106,8 @@ static SEXP unit_object(Emitter *out) {
     const int length = out->code_count - out->unit.code_base;
     SEXP indexes[VECTOR_KINDS];
     int index_count = 0;
-    const VectorKind last = out->unit.location.srcref ? VECTOR_SRCREFS : VECTOR_EXPRESSIONS;
+    const VectorKind last =
+        out->unit.location.srcref ? VECTOR_SRCREFS : VECTOR_EXPRESSIONS;
     for (VectorKind kind = VECTOR_EXPRESSIONS; kind <= last; kind++) {
         SEXP index = index_vector(words, length, kind);
         if (!pool_holds(out, index))
@@ -132,7 +134,8 @@ Constant unit_end(Emitter *out, const Unit *outer, bool may_repeat) {
     if (out->label_count > unit->label_base)
         patch_labels(out);
     Key *key = unit_key(out);
-    const bool is_repeat = may_repeat && key->slot >= outer->pool_base && key->slot < unit->pool_base;
+    const bool is_repeat =
+        may_repeat && key->slot >= outer->pool_base && key->slot < unit->pool_base;
     SEXP code = is_repeat ? out->pool[key->slot].constant.value : unit_object(out);
 
     while (out->pool_count > unit->pool_base) {

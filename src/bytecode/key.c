@@ -41,7 +41,8 @@ static bool tuples_equal(const Tuple *a, const Tuple *b) {
         if (a->words[i] != b->words[i])
             return false;
     return a->kind != TUPLE_OBJECT ||
-           R_compute_identical(tuple_object(a), tuple_object(b), IDENTICAL_IN_POOL | IDENTICAL_ZEROS);
+           R_compute_identical(tuple_object(a), tuple_object(b),
+                               IDENTICAL_IN_POOL | IDENTICAL_ZEROS);
 }
 
 Key *key_of_tuple(KeyTable *keys, Tuple *tuple) {
@@ -60,7 +61,8 @@ Key *key_of_tuple(KeyTable *keys, Tuple *tuple) {
         }
     }
     if (tuple->kind != TUPLE_OBJECT)
-        arena_shrink(keys->arena, tuple, tuple_size(tuple->room), tuple_size(tuple->count));
+        arena_shrink(keys->arena, tuple, tuple_size(tuple->room),
+                     tuple_size(tuple->count));
     keys->hashes[at] = hash;
     keys->tuples[at] = tuple;
     keys->count++;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    // Most units are tiny promises, whose indexes have few shapes. So recent short indexes
-    // are kept for sharing, which does not show in serialize().
+    // Most units are tiny promises, whose indexes have few shapes. So recent short
+    // indexes are kept for sharing, which does not show in serialize().
     MAX_SHARED_LENGTH = 32,
     SHARED_COUNT = 2048,
     // R usually copies the code that it is given, so one vector of each length will do.

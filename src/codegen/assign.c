@@ -16,7 +16,8 @@ static SEXP setter_symbol(Compiler *c, Name *name) {
 }
 
 static bool is_qualified(const Node *head) {
-    return (call_id(head) == NAME_COLON2 || call_id(head) == NAME_COLON3) && head->count == 3;
+    return (call_id(head) == NAME_COLON2 || call_id(head) == NAME_COLON3) &&
+           head->count == 3;
 }
 
 static Node *setter_function(Compiler *c, const Node *head) {
@@ -62,7 +63,8 @@ static void compile_getter(Compiler *c, const Node *place, Context context) {
 // x@name <- value passes the name as a string.
 static const Node *quote_slot_name(Compiler *c, const Node *place, const Node *setter) {
     if (call_id(place) != NAME_SLOT || place->count != 3 ||
-        place->items[2].kind != NODE_SYMBOL || scope_trust(c, node_name(setter)) < TRUST_INLINE)
+        place->items[2].kind != NODE_SYMBOL ||
+        scope_trust(c, node_name(setter)) < TRUST_INLINE)
         return place;
     SEXP name = Rf_ScalarString(PRINTNAME(place->items[2].constant.value));
     return tree_replace(c, place, 2, arena_keep(c->arena, name));
@@ -96,7 +98,8 @@ FASTCMP_NOINLINE static void compile_accessors(Compiler *c, const Node *target, 
         if (step < 0)
             compile_getter(c, places[-step], context);
         else
-            compile_setter(c, places[step], step ? tree_read(c, symbols.vtmp) : value, context);
+            compile_setter(c, places[step], step ? tree_read(c, symbols.vtmp) : value,
+                           context);
         c->out.unit.location = location;
         c->call = assignment;
     }
@@ -116,11 +119,13 @@ static void compile_complex(Compiler *c, Node *call, Name *variable, int depth,
     if (marks_stack) {
         emit0(out, OP_INCLNKSTK);
         if (context.flags & GOTO_REACHES_LOOP)
-            value_context = context_with(value_context, GOTO_WITHDRAWN, GOTO_REACHES_LOOP);
+            value_context =
+                context_with(value_context, GOTO_WITHDRAWN, GOTO_REACHES_LOOP);
     }
     Node *value = node_item(c, call, 2);
     compile_expr(c, value, value_context);
-    emit_constant(out, is_super ? OP_STARTASSIGN2 : OP_STARTASSIGN, name_constant(variable));
+    emit_constant(out, is_super ? OP_STARTASSIGN2 : OP_STARTASSIGN,
+                  name_constant(variable));
     compile_accessors(c, &call->items[1], depth, value, argument_context(context));
     emit_constant(out, is_super ? OP_ENDASSIGN2 : OP_ENDASSIGN, name_constant(variable));
     if (marks_stack)
@@ -161,7 +166,8 @@ bool compile_assign(Compiler *c, Node *call, Context context) {
         compile_complex(c, call, variable, depth, context);
     } else {
         compile_expr(c, node_item(c, call, 2), inner_context(context));
-        emit_constant(&c->out, is_super ? OP_SETVAR2 : OP_SETVAR, name_constant(variable));
+        emit_constant(&c->out, is_super ? OP_SETVAR2 : OP_SETVAR,
+                      name_constant(variable));
     }
     emit_invisible_return(c, context);
     return true;

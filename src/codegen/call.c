@@ -3,35 +3,35 @@
 #include "codegen/codegen.h"
 #include "rt/vm.h"
 
-static Inliner *const inliners[HANDLER_COUNT] = {
-    [HANDLER_BUILTIN] = compile_builtin,
-    [HANDLER_SPECIAL] = compile_special,
-    [HANDLER_BLOCK] = compile_block,
-    [HANDLER_PAREN] = compile_paren,
-    [HANDLER_IF] = compile_if,
-    [HANDLER_SHORT_CIRCUIT] = compile_short_circuit,
-    [HANDLER_FUNCTION] = compile_function,
-    [HANDLER_RETURN] = compile_return,
-    [HANDLER_LOCAL] = compile_local,
-    [HANDLER_SWITCH] = compile_switch,
-    [HANDLER_FOR] = compile_for,
-    [HANDLER_WHILE] = compile_while,
-    [HANDLER_REPEAT] = compile_repeat,
-    [HANDLER_JUMP] = compile_jump,
-    [HANDLER_ASSIGN] = compile_assign,
-    [HANDLER_SUBSET] = compile_subset,
-    [HANDLER_DOLLAR] = compile_dollar,
-    [HANDLER_NAMESPACE] = compile_namespace,
-    [HANDLER_MASKING] = compile_masking,
-    [HANDLER_SIGN] = compile_sign,
-    [HANDLER_UNARY] = compile_unary,
-    [HANDLER_BINARY] = compile_binary,
-    [HANDLER_MATH1] = compile_math1,
-    [HANDLER_LOG] = compile_log,
-    [HANDLER_TYPE_TEST] = compile_type_test,
-    [HANDLER_DOT_CALL] = compile_dot_call,
-    [HANDLER_INTERNAL] = compile_internal,
-    [HANDLER_WRAPPER] = compile_wrapper};
+static Inliner *const inliners[HANDLER_COUNT] = {[HANDLER_BUILTIN] = compile_builtin,
+                                                 [HANDLER_SPECIAL] = compile_special,
+                                                 [HANDLER_BLOCK] = compile_block,
+                                                 [HANDLER_PAREN] = compile_paren,
+                                                 [HANDLER_IF] = compile_if,
+                                                 [HANDLER_SHORT_CIRCUIT] =
+                                                     compile_short_circuit,
+                                                 [HANDLER_FUNCTION] = compile_function,
+                                                 [HANDLER_RETURN] = compile_return,
+                                                 [HANDLER_LOCAL] = compile_local,
+                                                 [HANDLER_SWITCH] = compile_switch,
+                                                 [HANDLER_FOR] = compile_for,
+                                                 [HANDLER_WHILE] = compile_while,
+                                                 [HANDLER_REPEAT] = compile_repeat,
+                                                 [HANDLER_JUMP] = compile_jump,
+                                                 [HANDLER_ASSIGN] = compile_assign,
+                                                 [HANDLER_SUBSET] = compile_subset,
+                                                 [HANDLER_DOLLAR] = compile_dollar,
+                                                 [HANDLER_NAMESPACE] = compile_namespace,
+                                                 [HANDLER_MASKING] = compile_masking,
+                                                 [HANDLER_SIGN] = compile_sign,
+                                                 [HANDLER_UNARY] = compile_unary,
+                                                 [HANDLER_BINARY] = compile_binary,
+                                                 [HANDLER_MATH1] = compile_math1,
+                                                 [HANDLER_LOG] = compile_log,
+                                                 [HANDLER_TYPE_TEST] = compile_type_test,
+                                                 [HANDLER_DOT_CALL] = compile_dot_call,
+                                                 [HANDLER_INTERNAL] = compile_internal,
+                                                 [HANDLER_WRAPPER] = compile_wrapper};
 
 static void compile_tag(Compiler *c, const Node *arg) {
     if (arg->tag)
@@ -40,7 +40,6 @@ static void compile_tag(Compiler *c, const Node *arg) {
 
 // An argument that is not code to evaluate.
 static void compile_literal_argument(Compiler *c, const Node *arg) {
-    arena_poll(c->arena);
     if (arg->kind == NODE_BYTECODE)
         fail(c, "cannot compile byte code literals in code");
     if (arg->kind == NODE_MISSING)
@@ -72,7 +71,8 @@ void compile_promises(Compiler *c, const Node *call, int first, Context context)
 }
 
 // Unlike other expressions, a variable stays at the location of the call.
-static void compile_variable_argument(Compiler *c, Node *arg, Context context, bool is_index) {
+static void compile_variable_argument(Compiler *c, Node *arg, Context context,
+                                      bool is_index) {
     const Constant folded = folded_constant(c, arg);
     if (folded.value) {
         compile_constant_argument(c, folded);
@@ -88,7 +88,6 @@ void compile_values(Compiler *c, const Node *call, int first, Context context) {
     for (int i = first; i < call->count; i++) {
         Node *arg = node_item(c, call, i);
         if (arg->kind == NODE_SYMBOL) {
-            arena_poll(c->arena);
             compile_variable_argument(c, arg, context, first > 1);
         } else if (arg->kind == NODE_CALL) {
             compile_expr(c, arg, context);
@@ -226,7 +225,8 @@ bool compile_namespace(Compiler *c, Node *call, Context context) {
     compile_callee(c, &call->items[0], context);
     for (int i = 1; i <= 2; i++) {
         SEXP text = Rf_ScalarString(Rf_asChar(call->items[i].constant.value));
-        compile_constant_argument(c, constant_of(&c->out.keys, arena_keep(c->arena, text)));
+        compile_constant_argument(c,
+                                  constant_of(&c->out.keys, arena_keep(c->arena, text)));
     }
     finish_call(c, call, OP_CALL, context);
     return true;

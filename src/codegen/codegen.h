@@ -87,7 +87,8 @@ void compile_index(Compiler *c, Node *node, Context context);
 // Compiles an expression into a bytecode object of its own.
 Constant compile_unit(Compiler *c, Node *node, Context context, Location location);
 
-void compile_variable(Compiler *c, const Node *node, Context context, bool may_be_missing);
+void compile_variable(Compiler *c, const Node *node, Context context,
+                      bool may_be_missing);
 void compile_constant_argument(Compiler *c, Constant constant);
 // The value of a variable or call that folds; its `value` is NULL otherwise.
 Constant folded_constant(Compiler *c, Node *node);
@@ -110,15 +111,15 @@ bool compile_builtin_with(Compiler *c, Node *call, Context context, Opcode gette
 typedef bool Inliner(Compiler *c, Node *call, Context context);
 
 Inliner compile_builtin, compile_special, compile_namespace, compile_masking; // call.c
-Inliner compile_block, compile_paren, compile_if, compile_short_circuit;   // control.c
-Inliner compile_function, compile_return, compile_local;                   // function.c
-Inliner compile_for, compile_while, compile_repeat, compile_jump;          // loop.c
-Inliner compile_switch;                                                    // switch.c
-Inliner compile_assign;                                                    // assign.c
-Inliner compile_subset, compile_dollar;                                    // subset.c
-Inliner compile_sign, compile_unary, compile_binary, compile_math1;        // primitive.c
-Inliner compile_log, compile_type_test, compile_dot_call;                  // primitive.c
-Inliner compile_internal, compile_wrapper;                                 // internal.c
+Inliner compile_block, compile_paren, compile_if, compile_short_circuit;      // control.c
+Inliner compile_function, compile_return, compile_local;            // function.c
+Inliner compile_for, compile_while, compile_repeat, compile_jump;   // loop.c
+Inliner compile_switch;                                             // switch.c
+Inliner compile_assign;                                             // assign.c
+Inliner compile_subset, compile_dollar;                             // subset.c
+Inliner compile_sign, compile_unary, compile_binary, compile_math1; // primitive.c
+Inliner compile_log, compile_type_test, compile_dot_call;           // primitive.c
+Inliner compile_internal, compile_wrapper;                          // internal.c
 
 // subset.c: steps of a complex assignment, for a `place` whose object is on the stack.
 // Each declines a function for which it has no instructions.

@@ -51,11 +51,13 @@ void check_dots(Compiler *c, const Name *name) {
         note(c, "%s may be used in an incorrect context", name);
 }
 
-void compile_variable(Compiler *c, const Node *node, Context context, bool may_be_missing) {
+void compile_variable(Compiler *c, const Node *node, Context context,
+                      bool may_be_missing) {
     Name *name = node_name(node);
     if (is_dots_element(name)) {
         check_dots(c, name);
-        emit_constant(&c->out, may_be_missing ? OP_DDVAL_MISSOK : OP_DDVAL, node->constant);
+        emit_constant(&c->out, may_be_missing ? OP_DDVAL_MISSOK : OP_DDVAL,
+                      node->constant);
     } else {
         check_variable(c, name, context);
         emit_constant(&c->out, may_be_missing ? OP_GETVAR_MISSOK : OP_GETVAR,

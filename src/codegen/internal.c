@@ -36,7 +36,8 @@ static int formal_position(const Callee *callee, SEXP symbol) {
 static SEXP wrapped_call(Compiler *c, const Callee *callee) {
     if (callee->closure == R_NilValue || callee->dots < callee->count)
         return NULL;
-    for (SEXP cell = R_ClosureFormals(callee->closure); cell != R_NilValue; cell = CDR(cell))
+    for (SEXP cell = R_ClosureFormals(callee->closure); cell != R_NilValue;
+         cell = CDR(cell))
         if (CAR(cell) != R_MissingArg && is_code(CAR(cell)))
             return NULL;
     SEXP body = R_ClosureExpr(callee->closure);
@@ -71,7 +72,8 @@ FASTCMP_NOINLINE static Node *unwrap(Compiler *c, const Node *call) {
         if (actuals[formal])
             *arg = call->items[actuals[formal]];
         else
-            *arg = *tree_read(c, CAR(Rf_nthcdr(R_ClosureFormals(callee->closure), formal)));
+            *arg =
+                *tree_read(c, CAR(Rf_nthcdr(R_ClosureFormals(callee->closure), formal)));
         arg->tag = tag;
     }
     return tree_call(c, pattern->items, pattern->count);

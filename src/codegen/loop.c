@@ -8,7 +8,8 @@ typedef struct {
 } Loop;
 
 static Loop loop_new(Compiler *c, Context outside, bool has_context) {
-    const unsigned flags = IN_LOOP | GOTO_REACHES_LOOP | (has_context ? RETURN_UNWINDS : 0);
+    const unsigned flags =
+        IN_LOOP | GOTO_REACHES_LOOP | (has_context ? RETURN_UNWINDS : 0);
     Context inside = context_with(outside, flags, AT_TAIL | GOTO_WITHDRAWN);
     inside.next_label = label_new(&c->out);
     inside.break_label = label_new(&c->out);
@@ -25,7 +26,8 @@ static void loop_close(Compiler *c, const Loop *loop, bool is_for) {
 static void compile_open_loop(Compiler *c, const Node *call, Node *test, Node *body,
                               Context context) {
     Emitter *out = &c->out;
-    const bool unwinds = (test && needs_loop_context(c, test)) || needs_loop_context(c, body);
+    const bool unwinds =
+        (test && needs_loop_context(c, test)) || needs_loop_context(c, body);
     const Loop loop = loop_new(c, context, unwinds);
     if (unwinds)
         emit2(out, OP_STARTLOOPCNTXT, false, loop.inside.break_label);
@@ -63,10 +65,12 @@ bool compile_for(Compiler *c, Node *call, Context context) {
     compile_expr(c, node_item(c, call, 2), inner_context(context));
 
     const Loop loop = loop_new(c, context, needs_loop_context(c, body));
-    const Label step = loop.inside.next_label, start = label_new(out), top = label_new(out);
+    const Label step = loop.inside.next_label, start = label_new(out),
+                top = label_new(out);
     const int variable = node_index(c, &call->items[1]);
-    emit_instruction(out, OP_STARTFOR, 3,
-                     (int[]){node_index(c, call), variable, loop.has_context ? start : step});
+    emit_instruction(
+        out, OP_STARTFOR, 3,
+        (int[]){node_index(c, call), variable, loop.has_context ? start : step});
     if (loop.has_context) {
         label_place(out, start);
         emit2(out, OP_STARTLOOPCNTXT, true, loop.inside.break_label);

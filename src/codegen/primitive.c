@@ -13,7 +13,8 @@ static void compile_operands(Compiler *c, const Node *call, Context context) {
 }
 
 // `op` takes the call as its first operand, and MATH1 a second one.
-static bool compile_operator(Compiler *c, Node *call, Context context, Opcode op, int arity) {
+static bool compile_operator(Compiler *c, Node *call, Context context, Opcode op,
+                             int arity) {
     if (!is_plain(call))
         return false;
     if (call->count != 1 + arity) {
@@ -67,7 +68,8 @@ bool compile_type_test(Compiler *c, Node *call, Context context) {
 
 bool compile_dot_call(Compiler *c, Node *call, Context context) {
     const int count = call->count - 2;
-    if (!is_plain(call) || call->flags & HAS_TAGS || count < 0 || count > MAX_DOTCALL_ARGS)
+    if (!is_plain(call) || call->flags & HAS_TAGS || count < 0 ||
+        count > MAX_DOTCALL_ARGS)
         return compile_builtin(c, call, context);
     compile_operands(c, call, context);
     emit2(&c->out, OP_DOTCALL, node_index(c, call), count);

@@ -9,13 +9,21 @@ typedef struct {
 
 static const Indexing *indexing_of(NameId id) {
     static const Indexing forms[] = {
-        {OP_STARTSUBSET, OP_DFLTSUBSET, OP_STARTSUBSET_N,
+        {OP_STARTSUBSET,
+         OP_DFLTSUBSET,
+         OP_STARTSUBSET_N,
          {OP_VECSUBSET, OP_MATSUBSET, OP_SUBSET_N}},
-        {OP_STARTSUBSET2, OP_DFLTSUBSET2, OP_STARTSUBSET2_N,
+        {OP_STARTSUBSET2,
+         OP_DFLTSUBSET2,
+         OP_STARTSUBSET2_N,
          {OP_VECSUBSET2, OP_MATSUBSET2, OP_SUBSET2_N}},
-        {OP_STARTSUBASSIGN, OP_DFLTSUBASSIGN, OP_STARTSUBASSIGN_N,
+        {OP_STARTSUBASSIGN,
+         OP_DFLTSUBASSIGN,
+         OP_STARTSUBASSIGN_N,
          {OP_VECSUBASSIGN, OP_MATSUBASSIGN, OP_SUBASSIGN_N}},
-        {OP_STARTSUBASSIGN2, OP_DFLTSUBASSIGN2, OP_STARTSUBASSIGN2_N,
+        {OP_STARTSUBASSIGN2,
+         OP_DFLTSUBASSIGN2,
+         OP_STARTSUBASSIGN2_N,
          {OP_VECSUBASSIGN2, OP_MATSUBASSIGN2, OP_SUBASSIGN2_N}}};
     switch (id) {
     case NAME_SUBSET:
@@ -85,9 +93,11 @@ static void emit_field(Compiler *c, Opcode op, const Node *call, Name *field) {
 
 bool compile_dollar(Compiler *c, Node *call, Context context) {
     Name *field = field_name(c, call);
-    if (!field || (node_is_character(&call->items[2]) && !node_is_string(&call->items[2])))
+    if (!field ||
+        (node_is_character(&call->items[2]) && !node_is_string(&call->items[2])))
         return compile_special(c, call, context);
-    if (!node_is_name(&call->items[2]) && Rf_asChar(call->items[2].constant.value) == NA_STRING)
+    if (!node_is_name(&call->items[2]) &&
+        Rf_asChar(call->items[2].constant.value) == NA_STRING)
         fail_malformed(c, call, "the name is NA");
     compile_expr(c, &call->items[1], argument_context(context));
     emit_field(c, OP_DOLLAR, call, field);

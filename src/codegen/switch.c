@@ -83,7 +83,8 @@ FASTCMP_NOINLINE static int name_table(Compiler *c, const Switch *s, int *table)
 static void emit_dispatch(Compiler *c, const Node *call, const Switch *s, bool by_name) {
     int operands[] = {node_index(c, call), 0, NO_TABLE,
                       jump_table(&c->out, s->labels, s->count + 1)};
-    operands[1] = by_name ? name_table(c, s, &operands[2]) : pool_index(&c->out, c->out.null);
+    operands[1] =
+        by_name ? name_table(c, s, &operands[2]) : pool_index(&c->out, c->out.null);
     emit_instruction(&c->out, OP_SWITCH, 4, operands);
 }
 

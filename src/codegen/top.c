@@ -21,7 +21,8 @@ static void compiler_init(Compiler *c, Arena *arena, const Request *request) {
 
 // Before R 4.4 the reference tells by deparsing, so that {f}(x) counts as a block too.
 static bool is_block(const Node *body, bool has_srcref) {
-    if (R_VERSION < R_Version(4, 4, 0) && has_srcref && body->kind == NODE_CALL && body->items[0].kind == NODE_CALL)
+    if (R_VERSION < R_Version(4, 4, 0) && has_srcref && body->kind == NODE_CALL &&
+        body->items[0].kind == NODE_CALL)
         return Rf_asLogical(VM_CALL("deparses_as_block", body->constant.value)) == TRUE;
     return call_id(body) == NAME_BRACE;
 }
@@ -53,7 +54,8 @@ SEXP compile_function_object(SEXP function, SEXP options) {
         return function;
     if (TYPEOF(function) != CLOSXP)
         Rf_error("cannot compile a non-function");
-    Request request = {.code = function, .env = R_ClosureEnv(function), .options = options};
+    Request request = {
+        .code = function, .env = R_ClosureEnv(function), .options = options};
     return arena_run(run_closure, &request);
 }
 
@@ -68,7 +70,8 @@ static bool has_lookalikes(SEXP value) {
     SEXP pool = vm_code_constants(value);
     for (R_xlen_t i = 0; i < XLENGTH(pool); i++) {
         for (R_xlen_t j = 0; j < i; j++)
-            if (R_compute_identical(VECTOR_ELT(pool, i), VECTOR_ELT(pool, j), IDENTICAL_IN_POOL))
+            if (R_compute_identical(VECTOR_ELT(pool, i), VECTOR_ELT(pool, j),
+                                    IDENTICAL_IN_POOL))
                 return true;
         if (has_lookalikes(VECTOR_ELT(pool, i)))
             return true;
@@ -89,9 +92,9 @@ static SEXP compile_form(Compiler *c, Node *form, SEXP srcref) {
     if (may_call_browser(c, form))
         return form->constant.value;
     const Constant given = constant_of(&c->out.keys, srcref);
-    const Location location = {&form->constant, srcref == R_NilValue
-                                                    ? srcref_of(c, form->constant.value, 0)
-                                                    : &given};
+    const Location location = {
+        &form->constant,
+        srcref == R_NilValue ? srcref_of(c, form->constant.value, 0) : &given};
     return compile_unit(c, form, top_context, location).value;
 }
 
@@ -109,7 +112,8 @@ static SEXP run_forms(Arena *arena, void *data) {
     for (int i = 0; i < count; i++) {
         if (request->verbose)
             VM_CALL("announce_form", forms[i]->constant.value);
-        SEXP srcref = request->srcrefs == R_NilValue ? R_NilValue : VECTOR_ELT(request->srcrefs, i);
+        SEXP srcref =
+            request->srcrefs == R_NilValue ? R_NilValue : VECTOR_ELT(request->srcrefs, i);
         SET_VECTOR_ELT(results, i, compile_form(&c, forms[i], srcref));
     }
     return results;

@@ -55,10 +55,9 @@ static inline void arena_shrink(Arena *arena, void *memory, size_t size, size_t 
 void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_t size);
 
 #define ARENA_RESERVE(arena, array, capacity, needed)                                    \
-    ((needed) > (capacity)                                                               \
-         ? (void)((array) = arena_grow(arena, array, &(capacity), needed,                \
-                                       sizeof((array)[0])))                              \
-         : (void)0)
+    ((needed) > (capacity) ? (void)((array) = arena_grow(arena, array, &(capacity),      \
+                                                         needed, sizeof((array)[0])))    \
+                           : (void)0)
 
 // Protects an object until the job ends, and returns it.
 SEXP arena_keep(Arena *arena, SEXP value);

@@ -23,7 +23,12 @@ for (package in packages) {
     cat(sprintf("  optimize %d: %s is %s: %s\n", level, odd$name, odd$status, odd$detail), sep = "")
     totals <- totals + table(factor(result$status, names(totals)))
   }
-  cat(sprintf("%s: %d closures, %d of them also with srcrefs\n", package, length(closures), length(kept)))
+  cat(sprintf(
+    "%s: %d closures, %d of them also with srcrefs\n",
+    package,
+    length(closures),
+    length(kept)
+  ))
 }
 print(totals)
 finish(totals[["same"]] + totals[["repaired"]], totals[["different"]])

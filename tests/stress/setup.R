@@ -4,10 +4,14 @@ library(fastcmp)
 
 test_path <- function(...) file.path(tests_dir, ...)
 tests_dir <- normalizePath(file.path("tests", "testthat"))
-for (file in list.files(tests_dir, "^helper-", full.names = TRUE)) source(file, encoding = "UTF-8")
+for (file in list.files(tests_dir, "^helper-", full.names = TRUE)) {
+  source(file, encoding = "UTF-8")
+}
 
 # Command-line argument `i` as a number.
-argument <- function(i, default) if (length(commandArgs(TRUE)) >= i) as.numeric(commandArgs(TRUE)[i]) else default
+argument <- function(i, default) {
+  if (length(commandArgs(TRUE)) >= i) as.numeric(commandArgs(TRUE)[i]) else default
+}
 
 finish <- function(passed, failed) {
   cat(sprintf("%d passed, %d failed\n", passed, failed))

@@ -1,6 +1,8 @@
 # The oracle is the reference in the running R, compared by serialize().
 
-load_cases <- function(name) source(test_path("cases", name), local = new.env(parent = globalenv()))$value
+load_cases <- function(name) {
+  source(test_path("cases", name), local = new.env(parent = globalenv()))$value
+}
 
 shapes <- function() {
   file <- system.file("bench", "shapes.R", package = "fastcmp")
@@ -9,7 +11,9 @@ shapes <- function() {
 
 # An uncompiled closure from the text of its definition, or of its body.
 closure <- function(text, env = globalenv(), keep = FALSE) {
-  if (!startsWith(text[1L], "function")) text <- c("function(x, y, ...)", text)
+  if (!startsWith(text[1L], "function")) {
+    text <- c("function(x, y, ...)", text)
+  }
   eval(parse(text = text, keep.source = keep)[[1L]], env) |> `environment<-`(env)
 }
 
@@ -18,13 +22,18 @@ is_compiled <- function(f) typeof(.Call(fastcmp:::C_body, f)) == "bytecode"
 bytes <- function(x) serialize(x, NULL)
 
 outcome <- function(compile, ...) {
-  notes <- utils::capture.output(value <- tryCatch(suppressWarnings(compile(...)), error = identity))
+  notes <- utils::capture.output(
+    value <- tryCatch(suppressWarnings(compile(...)), error = identity)
+  )
   list(value = value, notes = notes)
 }
 
 own_errors <- paste(
-  "^bad assignment", "^cannot (compile|constant fold)", "proper evaluation environment",
-  "namespace found within", "^(forced|read)$",
+  "^bad assignment",
+  "^cannot (compile|constant fold)",
+  "proper evaluation environment",
+  "namespace found within",
+  "^(forced|read)$",
   sep = "|"
 )
 
@@ -59,8 +68,7 @@ all_options <- function() {
   lapply(seq_len(nrow(grid)), function(i) as.list(grid[i, ]))
 }
 
-expect_parity <- function(f, options = all_options()) {
-  label <- deparse(body(f), nlines = 1L)
+expect_parity <- function(f, options = all_options(), label = deparse(body(f), nlines = 1L)) {
   expect_identical(unique(vapply(options, verdict, "", f = f)), "same", info = label)
 }
 

@@ -1,0 +1,4 @@
+library(testthat)
+library(fastcmp)
+
+test_check("fastcmp")

@@ -1,0 +1,202 @@
+test_that("the exports have the reference's arguments", {
+  for (name in getNamespaceExports("compiler")) {
+    expect_identical(
+      formals(getExportedValue("fastcmp", name)),
+      formals(getExportedValue("compiler", name)),
+      info = name
+    )
+  }
+})
+
+test_that("cmpfun() passes primitives through and refuses other objects", {
+  expect_identical(cmpfun(sum), sum)
+  expect_error(cmpfun(1), "cannot compile a non-function")
+})
+
+test_that("compile() agrees in every kind of environment", {
+  srcref <- attr(parse(text = "a", keep.source = TRUE), "srcref")[[1L]]
+  block <- parse(text = "{ a; sqrt(b) }", keep.source = TRUE)[[1L]]
+  exprs <- c(
+    alist(
+      {
+        c <- 1
+        c(pi, 2)
+        g(z)
+      },
+      for (pi in 1:2) {
+        pi
+      },
+      x,
+      browser()
+    ),
+    list(NULL, 1, block)
+  )
+  envs <- list(
+    globalenv(),
+    baseenv(),
+    asNamespace("stats"),
+    new.env(),
+    as.environment("package:stats")
+  )
+  for (env in envs) {
+    for (e in exprs) {
+      for (given in list(NULL, srcref)) {
+        results <- lapply(
+          c(compile, compiler::compile),
+          outcome,
+          e,
+          env,
+          list(suppressAll = FALSE, optimize = 3),
+          given
+        )
+        expect_identical(bytes(results[[1L]]), bytes(results[[2L]]), info = deparse(e)[1L])
+      }
+    }
+  }
+  expect_error(compile(1, env = 1), "'env' must be an environment")
+})
+
+test_that("options are one state with the reference", {
+  level <- compiler::enableJIT(0L) # the JIT insists on optimize >= 2
+  old <- setCompilerOptions(optimize = 0)
+  on.exit({
+    compiler::setCompilerOptions(optimize = old$optimize)
+    compiler::enableJIT(level)
+  })
+  expect_identical(compiler::getCompilerOption("optimize"), 0L)
+  expect_identical(dis(closure("1 + 2"))$op[1L], "GETFUN")
+  compiler::setCompilerOptions(optimize = 3)
+  expect_identical(getCompilerOption("optimize"), 3L)
+  expect_identical(dis(closure("sqrt(4)"))$op, c("LDCONST", "RETURN"))
+  expect_identical(getCompilerOption("optimize", list(optimize = 1)), 1)
+  expect_parity(closure("1 + 2"), list(c(optimize = 1), list(), list(other = 1)))
+})
+
+test_that("an invalid option is named", {
+  invalid <- list(
+    optimize = "high",
+    optimize = NA,
+    optimize = 4,
+    optimize = 1:2,
+    optimize = NULL,
+    suppressAll = NA,
+    suppressNoSuperAssignVar = "no",
+    suppressUndefined = 1
+  )
+  for (i in seq_along(invalid)) {
+    expect_error(cmpfun(identity, invalid[i]), sprintf("option '%s'", names(invalid)[i]))
+  }
+  expect_error(cmpfun(identity, 3), "'options' must be a named list")
+})
+
+test_that("disassemble() prints what the reference does", {
+  f <- cmpfun(closure("g(x + 1)"))
+  expect_identical(outcome(disassemble, f), outcome(compiler::disassemble, f))
+})
+
+test_that("cmpfile() writes and prints what the reference does", {
+  source <- tempfile(fileext = ".R")
+  target <- tempfile()
+  writeLines(
+    c("x <- list()", "f <- function(x) g(x) + pi", "pi <- 3", "y <- f", "x$a <- function() 1"),
+    source
+  )
+  for (args in list(
+    list(),
+    list(verbose = TRUE, options = list(suppressAll = FALSE)),
+    list(ascii = TRUE, version = 2L)
+  )) {
+    results <- lapply(c(cmpfile, compiler::cmpfile), function(compile) {
+      list(do.call(outcome, c(list(compile, source, target), args)), readBin(target, raw(), 1e5))
+    })
+    expect_identical(results[[1L]], results[[2L]])
+  }
+  env <- list2env(list(g = identity))
+  loadcmp(target, env)
+  expect_identical(env$y(1), 4)
+})
+
+test_that("cmpfile() keeps source references", {
+  old <- options(keep.source = TRUE)
+  on.exit(options(old))
+  source <- tempfile(fileext = ".R")
+  writeLines(c("f <- function(x) {", "  x # kept", "}", "unbound"), source)
+  notes <- outcome(cmpfile, source, options = list(suppressAll = FALSE))$notes
+  expect_match(notes[1L], paste0("'unbound' at ", basename(source), ":4"), fixed = TRUE)
+  env <- list2env(list(unbound = 1))
+  loadcmp(paste0(source, "c"), env)
+  expect_match(as.character(attr(env$f, "srcref"))[2L], "# kept")
+})
+
+test_that("a failed cmpfile() loses nothing", {
+  dir <- temp_dir()
+  source <- file.path(dir, "a.R")
+  target <- file.path(dir, "a.Rc")
+  writeLines("old", target)
+  for (code in c("f(", "g() <- 1")) {
+    writeLines(code, source)
+    expect_true(inherits(outcome(cmpfile, source)$value, "error"))
+  }
+  writeLines("x <- 1", source)
+  expect_match(conditionMessage(outcome(cmpfile, source, version = -1)$value), "version")
+  expect_error(cmpfile(source, file.path(dir, ".", "a.R")), "are the same")
+  expect_error(cmpfile(source, env = new.env()), "top level environment")
+  expect_match(
+    conditionMessage(outcome(cmpfile, source, file.path(dir, "no", "b.Rc"))$value),
+    "cannot write"
+  )
+  expect_identical(readLines(source), "x <- 1")
+  writeLines("# nothing", source)
+  expect_warning(cmpfile(source), "empty input file")
+  expect_identical(readLines(target), "old")
+  expect_identical(list.files(dir, all.files = TRUE, no.. = TRUE), c("a.R", "a.Rc"))
+})
+
+test_that("compare_compilers() takes functions, environments and packages", {
+  env <- list2env(list(
+    f = closure("x + 1"),
+    bad = closure("g() <- 1"),
+    zero = closure("{ 0; -0 }"),
+    n = 1
+  ))
+  makeActiveBinding("active", function() stop("read"), env)
+  result <- compare_compilers(env)
+  expect_identical(result$name, c("bad", "f", "zero"))
+  expect_identical(result$same, c(TRUE, TRUE, FALSE))
+  printed <- utils::capture.output(print(result))
+  expect_identical(printed[1L], "3 closures: 2 with the same bytes, 1 repaired, 0 different")
+  expect_match(printed[2L], "times as fast")
+  expect_match(printed[3L], "zero is repaired: constants differ")
+  expect_true("splines::bs" %in% compare_compilers("splines")$name)
+  expect_identical(nrow(compare_compilers(new.env())), 0L)
+  expect_error(compare_compilers(1), "must be a closure")
+})
+
+test_that("a difference is shown as lines of the listing", {
+  run <- function(text, notes = character()) list(value = cmpfun(closure(text)), notes = notes)
+  describe <- fastcmp:::describe_difference
+  expect_identical(
+    describe(run("x + 1"), run("x + 2")),
+    "listing row 2\n  compiler: 3 LDCONST 1\n  fastcmp:  3 LDCONST 2"
+  )
+  expect_match(
+    describe(run("x", "a"), run("x")),
+    "note 1\n  compiler: a\n  fastcmp:  (nothing)",
+    fixed = TRUE
+  )
+  expect_match(describe(run("x"), run("{ x }")), "constant pools")
+  expect_match(describe(list(value = simpleError("no")), run("x")), "fails: no")
+})
+
+test_that("the fallback for an unknown bytecode version says so and binds the reference", {
+  result <- in_fresh_r({
+    namespace <- new.env(parent = loadNamespace("fastcmp"))
+    fastcmp:::delegate(namespace)
+    identical(
+      mget(c("cmpfun", "compile", "cmpfile"), namespace),
+      mget(c("cmpfun", "compile", "cmpfile"), asNamespace("compiler"))
+    )
+  })
+  expect_true(result$value)
+  expect_identical(sum(grepl("does not know", result$output)), 1L)
+})
