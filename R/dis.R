@@ -43,8 +43,12 @@ bytecode_of <- function(x) {
 # One row per instruction: its operand kinds, where control goes, and its stack effect.
 opcode_table <- function() {
   if (is.null(the$opcodes)) {
-    the$opcodes <- list2DF(.Call(C_opcodes))
-    the$opcodes$operands <- strsplit(the$opcodes$operands, " +")
+    table <- list2DF(.Call(C_opcodes))
+    operands <- trimws(table$operands)
+    table$operands <- strsplit(operands, " ")
+    table$last_operand <- sub(".* ", "", operands)
+    table$size <- 1L + lengths(table$operands)
+    the$opcodes <- table
   }
   the$opcodes
 }

@@ -5,28 +5,37 @@ parse_code <- function(code) {
   require_native()
   parts <- split_lines(code)
   syntax <- operand_syntax(parts$op)
-  args <- expr <- vector("list", nrow(parts))
-  row <- 0L
-  tryCatch(
-    for (row in which(nzchar(parts$operands) | syntax == "constant" | !is.na(parts$stored))) {
-      args[row] <- list(read_operands(parts$operands[row], syntax[row]))
-      if (!is.na(parts$stored[row])) expr[row] <- list(read_code(parts$stored[row]))
-    },
-    error = function(e) {
-      if (is_time_limit(e)) {
-        stop(e)
-      }
-      stop(
-        sprintf("line %d: %s %s", parts$line[row], parts$op[row], conditionMessage(e)),
-        call. = FALSE
-      )
-    }
+  # Operands repeat a lot, so each distinct one is read once.
+  read_rows <- function(rows, keys, read) {
+    first <- rows[!duplicated(keys[rows])]
+    values <- vector("list", nrow(parts))
+    row <- 0L
+    withCallingHandlers(
+      for (row in first) {
+        values[row] <- list(read(row))
+      },
+      error = function(e) if (!is_time_limit(e)) refuse_line(parts[row, ], e)
+    )
+    replace(values, rows, values[first[match(keys[rows], keys[first])]])
+  }
+  words <- split_words(parts$operands, syntax)
+  args <- read_rows(
+    which(nzchar(parts$operands) | syntax == "constant"),
+    paste(syntax, parts$operands),
+    function(row) read_operands(parts$operands[row], words[[row]], syntax[row])
   )
+  expr <- read_rows(which(!is.na(parts$stored)), parts$stored, function(row) {
+    read_code(parts$stored[row])
+  })
   opens <- parts$op == "MAKECLOSURE" | parts$op == "MAKEPROM" & !nzchar(parts$operands)
   new_listing(c(
     lay_out(parts$op, opens),
     list(op = parts$op, args = args, expr = expr, line = parts$line)
   ))
+}
+
+refuse_line <- function(part, error) {
+  stop(sprintf("line %d: %s %s", part$line, part$op, conditionMessage(error)), call. = FALSE)
 }
 
 quoted_pattern <- paste(
@@ -49,7 +58,7 @@ split_lines <- function(code) {
     stop("'code' is not valid text in its encoding", call. = FALSE)
   }
   text <- gsub("\r\n?", "\n", paste0(enc2utf8(as.vector(code)), "\n"))
-  text <- gsub("\ufeff", "", as.character(unlist(strsplit(text, "\n", fixed = TRUE))), fixed = TRUE)
+  text <- sub("^\ufeff", "", as.character(unlist(strsplit(text, "\n", fixed = TRUE))))
   text <- trim(sub(unquoted("#.*"), "", text, perl = TRUE))
   line <- which(nzchar(text))
   text <- text[line]
@@ -80,8 +89,7 @@ lay_out <- function(ops, opens) {
   opcode <- match(ops, table$op)
   closes <- ops %in% c("ENDMAKEPROM", "ENDMAKECLOSURE")
   depth <- cumsum(opens) - opens - cumsum(closes)
-  sizes <- vapply(table$operands, function(kinds) 1L + sum(nzchar(kinds)), 0L)
-  size <- ifelse(is.na(opcode), 0L, sizes[opcode])
+  size <- ifelse(is.na(opcode), 0L, table$size[opcode])
 
   # In order of depth, the rows of each block are consecutive.
   sorted <- order(depth)
@@ -91,25 +99,22 @@ lay_out <- function(ops, opens) {
   list(depth = depth, pc = replace(pc, closes, NA), opcode = opcode - 1L)
 }
 
-read_operands <- function(text, syntax) {
+read_operands <- function(text, words, syntax) {
   if (!nzchar(text)) {
-    return(if (syntax == "constant") stop("needs a constant"))
+    stop("needs a constant")
   }
   switch(
     syntax,
     constant = read_constant(text),
     code = read_code(text),
     formals = read_formals(text),
-    switch = read_switch(split_words(text, "[;=]")),
-    words = {
-      words <- lapply(split_words(text), read_word)
-      if (length(words) == 1L) words[[1L]] else words
-    }
+    switch = read_switch(words),
+    words = if (length(words) == 1L) read_word(words) else lapply(words, read_word)
   )
 }
 
 read_code <- function(text) {
-  tryCatch(str2lang(text), error = function(e) {
+  withCallingHandlers(str2lang(text), error = function(e) {
     stop(sprintf("has '%s', which is not one R expression", text))
   })
 }
@@ -122,27 +127,32 @@ read_formals <- function(text) {
   code[[2L]]
 }
 
-# Splits at blanks and commas, and around each of the `marks`.
-split_words <- function(text, marks = "") {
-  if (!grepl("[^[:alnum:]._@]", text)) {
-    return(text)
-  }
-  if (nzchar(marks)) {
-    text <- gsub(unquoted(sprintf("(%s)", marks)), " \\3 ", text, perl = TRUE)
-  }
-  words <- strsplit(gsub(unquoted("[\\h,]+"), "\n", text, perl = TRUE), "\n", fixed = TRUE)[[1L]]
-  words[nzchar(words)]
+# Splits operands at blanks and commas, and those of a SWITCH also around ";" and "=".
+split_words <- function(text, syntax) {
+  words <- as.list(text)
+  tables <- which(syntax == "switch")
+  text[tables] <- gsub(unquoted("([;=])"), " \\3 ", text[tables], perl = TRUE)
+  several <- which(syntax %in% c("words", "switch") & grepl("[\\h,]", text, perl = TRUE))
+  pieces <- strsplit(
+    gsub(unquoted("[\\h,]+"), "\n", text[several], perl = TRUE),
+    "\n",
+    fixed = TRUE
+  )
+  replace(words, several, lapply(pieces, function(words) words[nzchar(words)]))
 }
 
 read_word <- function(word) {
-  if (startsWith(word, "@") && word != "@" && word != "@<-") {
+  first <- substr(word, 1L, 1L)
+  if (first %in% c("\"", "'", "`")) {
+    as.name(read_code(word))
+  } else if (
+    make.names(word) == word || exists(word, baseenv()) || first == "%" && endsWith(word, "%")
+  ) {
+    as.name(word)
+  } else if (first == "@") {
     word
   } else if (grepl("^-?[0-9]+L?$", word)) {
     as.numeric(sub("L", "", word, fixed = TRUE))
-  } else if (grepl("^[\"'`]", word)) {
-    as.name(read_code(word))
-  } else if (make.names(word) == word || grepl("^%.*%$", word) || exists(word, baseenv())) {
-    as.name(word)
   } else {
     stop(sprintf("has '%s', which is no name, label or number", word))
   }

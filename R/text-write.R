@@ -19,7 +19,7 @@ print.fastcmp_assembly <- function(x, ...) {
 # How the operands of each op are written: as words, or as R code of some kind.
 operand_syntax <- function(ops) {
   table <- opcode_table()
-  last <- vapply(table$operands, function(kinds) kinds[length(kinds)], "")
+
   syntax <- c(
     value = "constant",
     call = "code",
@@ -27,7 +27,7 @@ operand_syntax <- function(ops) {
     value_expr = "code",
     closure = "formals",
     table = "switch"
-  )[last[match(ops, table$op)]]
+  )[table$last_operand[match(ops, table$op)]]
   unname(replace(syntax, is.na(syntax), "words"))
 }
 
@@ -36,18 +36,21 @@ operand_text <- function(columns, write) {
   syntax <- operand_syntax(columns$op)
   text <- character(length(syntax))
   present <- syntax == "constant" | columns$op == "SETTER_CALL" | !vapply(columns$args, is.null, NA)
-  for (row in which(present)) {
-    args <- columns$args[row] # in a list, because a constant can be the empty symbol
+  named <- syntax == "words" & vapply(columns$args, is.symbol, NA)
+  names <- unique(columns$args[named])
+  text[named] <- vapply(names, word_text, "")[match(columns$args[named], names)]
+  for (row in which(present & !named)) {
+    args <- columns$args[[row]]
     text[row] <- switch(
       syntax[row],
-      words = paste(vapply(c(args[[1L]]), word_text, ""), collapse = " "),
-      switch = switch_text(args[[1L]]),
+      words = paste(vapply(c(args), word_text, ""), collapse = " "),
+      switch = switch_text(args),
       formals = sub(
         "^function ?\\((.*)\\) NULL$",
         "\\1",
-        write(call("function", args[[1L]], NULL), TRUE, row)
+        write(call("function", args, NULL), TRUE, row)
       ),
-      write(args[[1L]], syntax[row] == "code", row)
+      write(args, syntax[row] == "code", row)
     )
   }
   text
@@ -72,8 +75,8 @@ switch_text <- function(args) {
 }
 
 # deparse() leaves a space where it breaks a line inside a statement.
-one_line <- function(x, is_code, nlines = -1L, numbers = "digits17") {
-  control <- c("keepNA", "keepInteger", "niceNames", numbers)
+one_line <- function(x, is_code, nlines = -1L) {
+  control <- c("keepNA", "keepInteger", "niceNames", "digits17")
   if (!is_code) {
     control <- c(control, "showAttributes", "quoteExpressions")
   }

@@ -18,7 +18,7 @@ SEXP clock_now(void);
 
 // A named list of the closures in an environment that are not compiled.
 SEXP bindings_uncompiled(SEXP env);
-// In each of `envs`, rebinds whatever is bound to old[[i]] to new[[i]], keeping locks.
-SEXP bindings_replace(SEXP envs, SEXP old, SEXP new);
+// In each of `envs`, rebinds whatever is bound to old[[i]] to fresh[[i]], keeping locks.
+SEXP bindings_replace(SEXP envs, SEXP old, SEXP fresh);
 
 #endif

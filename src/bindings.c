@@ -29,7 +29,7 @@ static void rebind(SEXP env, SEXP symbol, SEXP value) {
 }
 
 typedef struct {
-    SEXP envs, old, new;
+    SEXP envs, old, fresh;
 } Replacement;
 
 static SEXP run_replace(Arena *arena, void *data) {
@@ -37,7 +37,7 @@ static SEXP run_replace(Arena *arena, void *data) {
     Map replacements = {0};
     for (R_xlen_t i = 0; i < XLENGTH(request->old); i++)
         *map_slot(&replacements, arena, VECTOR_ELT(request->old, i)) =
-            VECTOR_ELT(request->new, i);
+            VECTOR_ELT(request->fresh, i);
     for (R_xlen_t i = 0; i < XLENGTH(request->envs); i++) {
         SEXP env = VECTOR_ELT(request->envs, i);
         SEXP names = arena_keep(arena, R_lsInternal3(env, TRUE, FALSE));
@@ -51,6 +51,6 @@ static SEXP run_replace(Arena *arena, void *data) {
     return R_NilValue;
 }
 
-SEXP bindings_replace(SEXP envs, SEXP old, SEXP new) {
-    return arena_run(run_replace, &(Replacement){envs, old, new});
+SEXP bindings_replace(SEXP envs, SEXP old, SEXP fresh) {
+    return arena_run(run_replace, &(Replacement){envs, old, fresh});
 }

@@ -14,8 +14,8 @@ static SEXP built_for(void) {
 }
 
 // Returns whether this R's bytecode is the version that the package writes.
-static SEXP start(SEXP namespace, SEXP compiler_options) {
-    vm_init(namespace);
+static SEXP start(SEXP ns, SEXP compiler_options) {
+    vm_init(ns);
     vectors_init();
     names_init();
     options_init(compiler_options);
@@ -24,7 +24,7 @@ static SEXP start(SEXP namespace, SEXP compiler_options) {
 }
 
 // Returns whether the library may be unloaded: not from R code that a compile is running.
-static SEXP stop(void) {
+static SEXP shut_down(void) {
     if (arena_any_running())
         return Rf_ScalarLogical(FALSE);
     vm_release();
@@ -55,7 +55,7 @@ static SEXP closure_body(SEXP closure) {
 
 static const R_CallMethodDef entries[] = {ENTRY("built_for", built_for, 0),
                                           ENTRY("start", start, 2),
-                                          ENTRY("stop", stop, 0),
+                                          ENTRY("stop", shut_down, 0),
                                           ENTRY("cmpfun", compile_function_object, 2),
                                           ENTRY("compile", compile_expression, 4),
                                           ENTRY("compile_forms", forms, 5),

@@ -30,19 +30,23 @@ fresh_copy <- function(x) {
   unserialize(saved, refhook = function(id) envs[[as.integer(id)]])
 }
 
-# The seconds of one pass, and in MB its peak of R's heap and what its results hold.
+# The seconds of some work, and in MB its peak of R's heap and what its result holds.
+heap_use <- function(work) {
+  before <- gc(reset = TRUE)
+  start <- now()
+  result <- work()
+  seconds <- now() - start
+  after <- gc()
+  force(result)
+  megabytes <- function(column) sum((after[, column] - before[, "used"]) * c(56, 8)) / 2^20
+  c(seconds = seconds, peak = megabytes("max used"), kept = megabytes("used"))
+}
+
 one_pass <- function(compile, closures, options = NULL) {
   closures <- fresh_copy(closures)
   sink(nullfile())
   on.exit(sink())
-  before <- gc(reset = TRUE)
-  start <- now()
-  results <- lapply(closures, compile, options)
-  seconds <- now() - start
-  after <- gc()
-  force(results)
-  megabytes <- function(column) sum((after[, column] - before[, "used"]) * c(56, 8)) / 2^20
-  c(seconds = seconds, peak = megabytes("max used"), kept = megabytes("used"))
+  heap_use(function() lapply(closures, compile, options))
 }
 
 # The medians of several passes, with a column for each compiler. They take turns.
@@ -67,8 +71,12 @@ per_call <- function(f, batch = 0.1, batches = 5L) {
   stats::median(replicate(batches, run(count))) / count
 }
 
-show <- function(title, table) {
-  cat("\n", title, "\n", sep = "")
-  print(table, digits = 3L, row.names = FALSE, right = FALSE)
-  invisible(table)
+# Prints a table, and saves it if a folder is given.
+report <- function(name, table, folder = character()) {
+  cat("\n", name, "\n", sep = "")
+  table[] <- lapply(table, function(column) if (is.double(column)) signif(column, 3L) else column)
+  print(table, row.names = FALSE, right = FALSE)
+  for (path in file.path(folder, paste0(name, ".csv"))) {
+    utils::write.csv(table, path, row.names = FALSE)
+  }
 }

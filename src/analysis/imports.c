@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-static SEXP namespace_info(SEXP namespace, const char *field) {
-    SEXP info = binding_get(namespace, R_NamespaceEnvSymbol);
+static SEXP namespace_info(SEXP ns, const char *field) {
+    SEXP info = binding_get(ns, R_NamespaceEnvSymbol);
     return TYPEOF(info) == ENVSXP ? binding_get(info, Rf_install(field)) : R_NilValue;
 }
 
@@ -11,9 +11,8 @@ static SEXP namespace_named(Arena *arena, SEXP name) {
     return R_FindNamespace(arena_keep(arena, Rf_ScalarString(name)));
 }
 
-static bool exports(SEXP namespace, SEXP symbol) {
-    SEXP table =
-        namespace == R_BaseNamespace ? namespace : namespace_info(namespace, "exports");
+static bool exports(SEXP ns, SEXP symbol) {
+    SEXP table = ns == R_BaseNamespace ? ns : namespace_info(ns, "exports");
     return TYPEOF(table) == ENVSXP && R_existsVarInFrame(table, symbol);
 }
 
@@ -26,13 +25,13 @@ static SEXP original_name(SEXP selection, SEXP symbol) {
     return NULL;
 }
 
-bool comes_from_base(Arena *arena, SEXP namespace, SEXP symbol) {
+bool comes_from_base(Arena *arena, SEXP ns, SEXP symbol) {
     arena_descend(arena);
-    if (R_existsVarInFrame(namespace, symbol)) {
-        SEXP spec = R_NamespaceEnvSpec(namespace);
+    if (R_existsVarInFrame(ns, symbol)) {
+        SEXP spec = R_NamespaceEnvSpec(ns);
         return TYPEOF(spec) == STRSXP && strcmp(CHAR(STRING_ELT(spec, 0)), "base") == 0;
     }
-    SEXP imports = namespace_info(namespace, "imports");
+    SEXP imports = namespace_info(ns, "imports");
     if (TYPEOF(imports) != VECSXP)
         return false;
 

@@ -5,6 +5,6 @@
 #include "rt/arena.h"
 
 // Whether the namespace gets the name from base, and under that same name.
-bool comes_from_base(Arena *arena, SEXP namespace, SEXP symbol);
+bool comes_from_base(Arena *arena, SEXP ns, SEXP symbol);
 
 #endif

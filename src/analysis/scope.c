@@ -43,7 +43,8 @@ static SEXP add_frame(Compiler *c, SEXP env, FrameKind kind) {
     if (env == R_EmptyEnv)
         refuse_frames("not a proper evaluation environment");
     ARENA_RESERVE(c->arena, c->frames, c->frame_capacity, c->frame_count + 1);
-    c->frames[c->frame_count++] = (Frame){env, kind, SEAL_UNKNOWN};
+    // Code that runs during the compile could detach a frame.
+    c->frames[c->frame_count++] = (Frame){arena_pin(c->arena, env), kind, SEAL_UNKNOWN};
     return R_ParentEnv(env);
 }
 

@@ -4,7 +4,8 @@
 
 enum {
     // Shared subtrees count each time, so a small object can stand for vast code.
-    MAX_NODES = 10 * 1000 * 1000
+    MAX_NODES = 10 * 1000 * 1000,
+    NODES_PER_CHECK = 4096
 };
 
 static Name *name_new(Compiler *c, SEXP symbol) {
@@ -68,60 +69,73 @@ static void summarise(Compiler *c, Node *node) {
                             (kinds & 1U << NODE_MISSING ? HAS_MISSING : 0));
 }
 
-static void read_items(Compiler *c, Node *node, int depth);
+static void check_size(const Compiler *c) {
+    if (c->node_count > MAX_NODES)
+        Rf_errorcall(R_NilValue, "the code has more than %d parts", MAX_NODES);
+    R_CheckUserInterrupt();
+}
 
-static inline void read_node(Compiler *c, SEXP value, Node *node, int depth) {
+static void read_list(Compiler *c, SEXP list, NodeKind kind, int depth);
+
+static inline Node *push_node(Compiler *c, SEXP value, Key *key, NodeKind kind) {
+    ARENA_RESERVE(c->arena, c->pending, c->pending_capacity, c->pending_count + 1);
+    Node *node = &c->pending[c->pending_count++];
+    *node = (Node){.constant = {value, key}, .kind = kind};
+    return node;
+}
+
+// Leaves the node on top of the pending ones.
+static FASTCMP_INLINE void read_node(Compiler *c, SEXP value, int depth) {
     const int type = TYPEOF(value);
-    *node = (Node){.constant.value = value};
     if (type == SYMSXP) {
-        node->constant.key = &find_name(c, value)->key;
-        node->kind = value == R_MissingArg   ? NODE_MISSING
-                     : value == R_DotsSymbol ? NODE_DOTS
-                                             : NODE_SYMBOL;
+        const NodeKind kind = value == R_MissingArg   ? NODE_MISSING
+                              : value == R_DotsSymbol ? NODE_DOTS
+                                                      : NODE_SYMBOL;
+        push_node(c, value, &find_name(c, value)->key, kind);
     } else if (type == LANGSXP || type == LISTSXP) {
-        node->kind = type == LANGSXP ? NODE_CALL : NODE_PAIRLIST;
-        read_items(c, node, depth);
+        read_list(c, value, type == LANGSXP ? NODE_CALL : NODE_PAIRLIST, depth);
     } else {
-        node->constant.key = key_of_object(&c->out.keys, value);
-        node->kind = type == BCODESXP  ? NODE_BYTECODE
-                     : type == PROMSXP ? NODE_PROMISE
-                                       : NODE_CONSTANT;
-        node->flags = HAS_ATTRIBUTES; // possibly; asking would cost every constant a call
+        const NodeKind kind = type == BCODESXP  ? NODE_BYTECODE
+                              : type == PROMSXP ? NODE_PROMISE
+                                                : NODE_CONSTANT;
+        // It may have attributes; asking would cost every constant a call.
+        push_node(c, value, key_of_object(&c->out.keys, value), kind)->flags =
+            HAS_ATTRIBUTES;
     }
 }
 
 // Counting the items first would visit the cells out of the order in which they usually
 // lie in memory, and miss the cache. So the items wait on a stack until all are read.
-static void read_items(Compiler *c, Node *node, int depth) {
+static void read_list(Compiler *c, SEXP list, NodeKind kind, int depth) {
     if (depth > MAX_DEPTH)
         Rf_errorcall(R_NilValue, "the code is nested more than %d levels deep",
                      MAX_DEPTH);
     arena_descend(c->arena);
     const int first = c->pending_count;
-    for (SEXP cell = node->constant.value, next = NULL; cell != R_NilValue; cell = next) {
-        if (++c->node_count > MAX_NODES)
-            Rf_errorcall(R_NilValue, "the code has more than %d parts", MAX_NODES);
-        arena_poll(c->arena);
+    for (SEXP cell = list, next = NULL; cell != R_NilValue; cell = next) {
+        if (++c->node_count % NODES_PER_CHECK == 0)
+            check_size(c);
         next = CDR(cell);
         FASTCMP_PREFETCH(next);
         SEXP tag = TAG(cell);
-        Node item;
-        read_node(c, CAR(cell), &item, depth + 1);
+        read_node(c, CAR(cell), depth + 1);
         if (tag != R_NilValue && tag != R_MissingArg)
-            item.tag = find_name(c, tag);
-        ARENA_RESERVE(c->arena, c->pending, c->pending_capacity, c->pending_count + 1);
-        c->pending[c->pending_count++] = item;
+            c->pending[c->pending_count - 1].tag = find_name(c, tag);
     }
-    node->count = c->pending_count - first;
-    node->items = ARENA_NEW(c->arena, Node, node->count);
-    memcpy(node->items, &c->pending[first], (size_t)node->count * sizeof(Node));
+    const int count = c->pending_count - first;
+    Node *items = ARENA_NEW(c->arena, Node, count);
+    memcpy(items, &c->pending[first], (size_t)count * sizeof(Node));
     c->pending_count = first;
+    Node *node = push_node(c, list, NULL, kind);
+    node->items = items;
+    node->count = count;
     summarise(c, node);
 }
 
 Node *tree_read(Compiler *c, SEXP value) {
+    read_node(c, value, 1);
     Node *node = ARENA_NEW(c->arena, Node, 1);
-    read_node(c, value, node, 1);
+    *node = c->pending[--c->pending_count];
     return node;
 }
 

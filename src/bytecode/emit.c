@@ -8,13 +8,7 @@ void emitter_init(Emitter *out, Arena *arena) {
     ARENA_RESERVE(arena, out->code, out->code_capacity, 64);
     ARENA_RESERVE(arena, out->pool, out->pool_capacity, 32);
     out->null = constant_of(&out->keys, R_NilValue);
-    out->code_maker = arena_keep(arena, vm_code_maker());
-}
-
-void pool_append(Emitter *out, Constant constant) {
-    ARENA_RESERVE(out->arena, out->pool, out->pool_capacity, out->pool_count + 1);
-    out->pool[out->pool_count] = (PoolEntry){constant, constant.key->slot};
-    constant.key->slot = out->pool_count++;
+    out->code_maker = arena_pin(arena, vm_code_maker());
 }
 
 Label label_new(Emitter *out) {
@@ -29,15 +23,25 @@ int jump_table(Emitter *out, const Label *labels, int count) {
     return out->table_count++;
 }
 
-static CodeWord *code_extend(Emitter *out, int count) {
+static inline CodeWord *code_extend(Emitter *out, int count) {
     ARENA_RESERVE(out->arena, out->code, out->code_capacity, out->code_count + count);
     out->code_count += count;
     return &out->code[out->code_count - count];
 }
 
-void emit_instruction(Emitter *out, Opcode op, int count, const int *operands) {
-    if (count != opcode_info[op].operand_count)
-        Rf_error("internal error: wrong operand count for %s", opcode_info[op].name);
+static void note_jump(Emitter *out) {
+    ARENA_RESERVE(out->arena, out->jumps, out->jump_capacity, out->jump_count + 1);
+    out->jumps[out->jump_count++] = out->code_count;
+}
+
+// Inlined for each count, so that the loop is unrolled.
+static FASTCMP_INLINE void append(Emitter *out, Opcode op, int count,
+                                  const int *operands) {
+    const OpcodeInfo *info = &opcode_info[op];
+    if (count != info->operand_count)
+        Rf_error("internal error: wrong operand count for %s", info->name);
+    if (count > 0 && info->flow != FLOW_NEXT)
+        note_jump(out);
     arena_poll(out->arena);
     const Location at = out->unit.location;
     const int expr = pool_index(out, *at.expr);
@@ -48,9 +52,26 @@ void emit_instruction(Emitter *out, Opcode op, int count, const int *operands) {
         word[1 + i] = (CodeWord){{operands[i], expr, srcref}};
 }
 
+void emit_instruction(Emitter *out, Opcode op, int count, const int *operands) {
+    append(out, op, count, operands);
+}
+
+void emit0(Emitter *out, Opcode op) {
+    append(out, op, 0, NULL);
+}
+
+void emit1(Emitter *out, Opcode op, int a) {
+    append(out, op, 1, &a);
+}
+
+void emit2(Emitter *out, Opcode op, int a, int b) {
+    append(out, op, 2, (const int[]){a, b});
+}
+
 Unit unit_begin(Emitter *out, Constant expr, Location location) {
     const Unit outer = out->unit;
-    out->unit = (Unit){out->code_count, out->pool_count, out->label_count, location};
+    out->unit = (Unit){out->code_count, out->pool_count, out->label_count,
+                       out->jump_count, location};
     *code_extend(out, 1) = (CodeWord){{BYTECODE_VERSION, NA_INTEGER, NA_INTEGER}};
     pool_append(out, expr);
     return outer;
@@ -68,14 +89,11 @@ static int table_index(Emitter *out, int operand) {
 
 // Replaces labels by offsets. The tables of SWITCH enter the pool only now.
 static void patch_labels(Emitter *out) {
-    for (int pc = out->unit.code_base + 1; pc < out->code_count;) {
-        const OpcodeInfo *info = &opcode_info[out->code[pc++].in[VECTOR_CODE]];
-        if (info->flow == FLOW_NEXT) {
-            pc += info->operand_count;
-            continue;
-        }
-        for (int i = 0; i < info->operand_count; i++, pc++) {
-            int *operand = &out->code[pc].in[VECTOR_CODE];
+    for (int jump = out->unit.jump_base; jump < out->jump_count; jump++) {
+        CodeWord *word = &out->code[out->jumps[jump]];
+        const OpcodeInfo *info = &opcode_info[word->in[VECTOR_CODE]];
+        for (int i = 0; i < info->operand_count; i++) {
+            int *operand = &word[1 + i].in[VECTOR_CODE];
             if (info->operands[i] == OPERAND_LABEL)
                 *operand = out->labels[*operand];
             else if (info->operands[i] == OPERAND_TABLE)
@@ -131,8 +149,7 @@ static SEXP unit_object(Emitter *out) {
 
 Constant unit_end(Emitter *out, const Unit *outer, bool may_repeat) {
     const Unit *unit = &out->unit;
-    if (out->label_count > unit->label_base)
-        patch_labels(out);
+    patch_labels(out);
     Key *key = unit_key(out);
     const bool is_repeat =
         may_repeat && key->slot >= outer->pool_base && key->slot < unit->pool_base;
@@ -144,6 +161,7 @@ Constant unit_end(Emitter *out, const Unit *outer, bool may_repeat) {
     }
     out->code_count = unit->code_base;
     out->label_count = unit->label_base;
+    out->jump_count = unit->jump_base;
     out->unit = *outer;
     return (Constant){code, key};
 }

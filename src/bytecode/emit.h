@@ -1,7 +1,7 @@
 // Collects instructions, constants and labels, and turns them into bytecode objects.
 //
 // A unit is the code of one object: a body or a promise. Units finish last in, first out,
-// so all of them share one code stack, one pool stack and one label stack.
+// so all of them share the same stacks of code, constants, labels and jumps.
 #ifndef FASTCMP_BYTECODE_EMIT_H
 #define FASTCMP_BYTECODE_EMIT_H
 
@@ -18,7 +18,7 @@ typedef struct {
 } Location;
 
 typedef struct {
-    int code_base, pool_base, label_base;
+    int code_base, pool_base, label_base, jump_base;
     Location location;
 } Unit;
 
@@ -42,9 +42,10 @@ typedef struct {
     CodeWord *code;
     PoolEntry *pool;
     int *labels; // offsets in the label's unit
+    int *jumps;  // where the instructions with labels are
     JumpTable *tables;
-    int code_count, pool_count, label_count, table_count;
-    int code_capacity, pool_capacity, label_capacity, table_capacity;
+    int code_count, pool_count, label_count, jump_count, table_count;
+    int code_capacity, pool_capacity, label_capacity, jump_capacity, table_capacity;
 } Emitter;
 
 void emitter_init(Emitter *out, Arena *arena);
@@ -57,7 +58,11 @@ Unit unit_begin(Emitter *out, Constant expr, Location location);
 // scope: if the enclosing pool has that key already, no new object is made.
 Constant unit_end(Emitter *out, const Unit *outer, bool may_repeat);
 
-void pool_append(Emitter *out, Constant constant);
+static inline void pool_append(Emitter *out, Constant constant) {
+    ARENA_RESERVE(out->arena, out->pool, out->pool_capacity, out->pool_count + 1);
+    out->pool[out->pool_count] = (PoolEntry){constant, constant.key->slot};
+    constant.key->slot = out->pool_count++;
+}
 
 // The index of a constant in the unit's pool. The first object with a key stays there.
 static inline int pool_index(Emitter *out, Constant constant) {
@@ -82,17 +87,9 @@ enum {
 // Appends an instruction under the current location. `count` must suit the opcode.
 void emit_instruction(Emitter *out, Opcode op, int count, const int *operands);
 
-static inline void emit0(Emitter *out, Opcode op) {
-    emit_instruction(out, op, 0, NULL);
-}
-
-static inline void emit1(Emitter *out, Opcode op, int a) {
-    emit_instruction(out, op, 1, &a);
-}
-
-static inline void emit2(Emitter *out, Opcode op, int a, int b) {
-    emit_instruction(out, op, 2, (const int[]){a, b});
-}
+void emit0(Emitter *out, Opcode op);
+void emit1(Emitter *out, Opcode op, int a);
+void emit2(Emitter *out, Opcode op, int a, int b);
 
 // An instruction whose one operand is a constant.
 static inline void emit_constant(Emitter *out, Opcode op, Constant constant) {

@@ -33,8 +33,8 @@ void vectors_init(void) {
     reusable = vm_permanent_list(MAX_REUSED_LENGTH + 1);
     templates = vm_permanent_list(VECTOR_KINDS);
     for (int kind = VECTOR_EXPRESSIONS; kind < VECTOR_KINDS; kind++) {
-        SEXP template = SET_VECTOR_ELT(templates, kind, Rf_allocVector(INTSXP, 0));
-        Rf_setAttrib(template, R_ClassSymbol, PROTECT(Rf_mkString(vector_classes[kind])));
+        SEXP model = SET_VECTOR_ELT(templates, kind, Rf_allocVector(INTSXP, 0));
+        Rf_setAttrib(model, R_ClassSymbol, PROTECT(Rf_mkString(vector_classes[kind])));
         UNPROTECT(1);
     }
 }

@@ -6,16 +6,20 @@
 #include <string.h>
 
 enum {
-    // Small jobs live on the C stack and never call malloc().
+#ifdef FASTCMP_UNPOOLED // memory checkers can only guard what has a block of its own
+    STACK_BLOCK_SIZE = 8,
+    FIRST_HEAP_BLOCK_SIZE = 0,
+#else // small jobs live on the C stack and never call malloc()
     STACK_BLOCK_SIZE = 16 * 1024,
     FIRST_HEAP_BLOCK_SIZE = 96 * 1024,
+#endif
     // A job may use this much stack before it asks R how much there is.
     UNCHECKED_STACK = 32 * 1024,
     // Room for the R code that runs at the deepest point, error handlers included.
     RESERVED_STACK = 256 * 1024,
-    // The first list of roots is short enough for R's small-object pages.
+    // Lists of roots are short enough for R's small-object pages.
     FIRST_ROOTS = 8,
-    MORE_ROOTS = 64
+    MORE_ROOTS = 16
 };
 
 typedef struct ArenaBlock {
@@ -59,7 +63,7 @@ SEXP arena_run(SEXP (*job)(Arena *arena, void *data), void *data) {
                  .data = data};
     PROTECT_WITH_INDEX(R_NilValue, &state.arena.roots_index);
     SEXP result = R_ExecWithCleanup(job_start, &state, job_end, &state);
-    UNPROTECT(1);
+    UNPROTECT(1 + state.arena.pinned);
     return result;
 }
 

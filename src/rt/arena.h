@@ -18,6 +18,7 @@ typedef struct Arena {
     SEXP roots; // a list whose first element is the previous, full list
     PROTECT_INDEX roots_index;
     int root_count, root_capacity;
+    int pinned;
 
     uintptr_t stack_start;
     size_t stack_allowance;
@@ -61,6 +62,12 @@ void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_
 
 // Protects an object until the job ends, and returns it.
 SEXP arena_keep(Arena *arena, SEXP value);
+
+// The same without allocating, for a few objects and while the job has no PROTECT open.
+static inline SEXP arena_pin(Arena *arena, SEXP value) {
+    arena->pinned++;
+    return PROTECT(value);
+}
 
 // Lets R answer an interrupt or a time limit now and then.
 static inline void arena_poll(Arena *arena) {

@@ -12,10 +12,12 @@
 #define FASTCMP_NORETURN __attribute__((noreturn))
 // Keeps the locals of a rare path out of the frames of the recursion.
 #define FASTCMP_NOINLINE __attribute__((noinline))
+#define FASTCMP_INLINE inline __attribute__((always_inline))
 #define FASTCMP_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define FASTCMP_NORETURN
 #define FASTCMP_NOINLINE
+#define FASTCMP_INLINE inline
 #define FASTCMP_PREFETCH(address) (void)(address)
 #endif
 

@@ -4,7 +4,7 @@
 
 void map_grow(Map *map, Arena *arena) {
     const Map old = *map;
-    map->capacity = old.capacity ? 4 * old.capacity : 32;
+    map->capacity = old.capacity ? 4 * old.capacity : 64;
     map->entries = ARENA_NEW(arena, MapEntry, map->capacity);
     memset(map->entries, 0, map->capacity * sizeof(MapEntry));
     for (size_t i = 0; i < old.capacity; i++)

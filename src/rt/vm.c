@@ -4,10 +4,10 @@
 static SEXP permanent = NULL;
 static SEXP dot_internal, make_code_symbol;
 
-void vm_init(SEXP namespace) {
+void vm_init(SEXP ns) {
     if (!permanent)
-        R_PreserveObject(permanent = Rf_list1(namespace));
-    SETCAR(permanent, namespace);
+        R_PreserveObject(permanent = Rf_list1(ns));
+    SETCAR(permanent, ns);
     dot_internal = Rf_eval(Rf_install(".Internal"), R_BaseEnv);
     make_code_symbol = Rf_install("mkCode");
 }

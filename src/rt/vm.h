@@ -5,7 +5,7 @@
 #include "rt/compat.h"
 
 // Binds the package to its namespace, where the helpers are.
-void vm_init(SEXP namespace);
+void vm_init(SEXP ns);
 void vm_release(void);
 
 // A list that lasts until the package is unloaded.

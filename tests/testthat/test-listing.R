@@ -19,7 +19,7 @@ test_that("the opcode table is the reference's", {
   table <- fastcmp:::opcode_table()
   expect_identical(paste0(table$op, ".OP"), compiler:::Opcodes.names)
   expect_identical(
-    vapply(table$operands, function(kinds) sum(nzchar(kinds)), 0),
+    table$size - 1,
     unname(unlist(compiler:::Opcodes.argc))
   )
 })
