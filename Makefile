@@ -29,7 +29,7 @@ $(call built,%): $(SOURCES)
 	R_MAKEVARS_USER="$(BUILD)/$*/Makevars" MAKEFLAGS="-s -j2" \
 	  R CMD INSTALL --no-test-load -l "$(BUILD)/$*" "$(BUILD)/$*/source"
 
-.PHONY: deps test test-base parity programs mutants soak torture valgrind sanitize \
+.PHONY: deps test test-base parity listings programs mutants soak torture valgrind sanitize \
   coverage strict lint format check bench clean
 
 deps:
@@ -44,8 +44,8 @@ test: deps $(call built,plain)
 test-base: $(call built,plain)
 	$(call using,plain) Rscript tests/stress/base-only.R $(FILES)
 
-parity: $(call built,plain)
-	$(call using,plain) Rscript tests/stress/parity.R $(PACKAGES)
+parity listings: $(call built,plain)
+	$(call using,plain) Rscript tests/stress/$@.R $(PACKAGES)
 
 programs mutants soak: $(call built,plain)
 	$(call using,plain) Rscript tests/stress/$@.R $(COUNT)

@@ -13,7 +13,7 @@ constant_named <- function(name) {
 constructors <- c(
   "c",
   "list",
-  "pairlist",
+  "pairlist", "as.pairlist",
   "structure",
   "complex",
   "as.raw",
@@ -33,7 +33,7 @@ build_constant <- function(code) {
     return(if (is.symbol(code)) constant_named(code) else code)
   }
   name <- if (is.symbol(code[[1L]])) as.character(code[[1L]]) else ""
-  if (name %in% c("quote", "expression")) {
+  if (name %in% c("quote", "expression", "alist")) {
     return(eval(code, baseenv()))
   }
   if (!name %in% constructors) {

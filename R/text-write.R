@@ -75,8 +75,8 @@ switch_text <- function(args) {
 }
 
 # deparse() leaves a space where it breaks a line inside a statement.
-one_line <- function(x, is_code, nlines = -1L) {
-  control <- c("keepNA", "keepInteger", "niceNames", "digits17")
+one_line <- function(x, is_code, nlines = -1L, control = "niceNames") {
+ control <- c("keepNA", "keepInteger", "digits17", control)
   if (!is_code) {
     control <- c(control, "showAttributes", "quoteExpressions")
   }
@@ -107,17 +107,38 @@ exact_text <- function(x, is_code, row) {
 # What `read` makes of the text, in a list, or NULL if it fails.
 read_back <- function(text, read) tryCatch(list(read(text)), error = function(e) NULL)
 
+# deparse() writes the literal 1i as the sum 0+1i, but leaves a symbol alone.
+imaginary_as_symbols <- function(x) {
+  if (is.call(x)) {
+    as.call(lapply(as.list(unclass(x)), imaginary_as_symbols))
+  } else if (is.complex(x) && length(x) == 1L && is.finite(x) && identical(x, 1i * abs(x))) {
+    as.name(sprintf("%.17gi imaginary", Im(x)))
+  } else {
+    x
+  }
+}
+
 code_text <- function(x) {
   text <- one_line(x, TRUE)
+  if (grepl("0+", text, fixed = TRUE)) {
+    text <- gsub("`([0-9.e+-]+i) imaginary`", "\\1", one_line(imaginary_as_symbols(x), TRUE))
+  }
   again <- read_back(text, read_code)
   if (identical(again, list(x)) || !is.null(again) && is_plain_code(x)) text
 }
 
 constant_text <- function(x) {
-  Find(
-    function(text) identical(read_back(text, read_constant), list(x), num.eq = FALSE),
-    c(one_line(x, FALSE), if (is.double(x) || is.complex(x)) number_text(x))
+  writers <- list(
+    function() one_line(x, FALSE),
+    function() one_line(x, FALSE, control = NULL), # niceNames does not escape a backslash
+    function() if (is.double(x) || is.complex(x)) number_text(x)
   )
+  for (write in writers) {
+    text <- write()
+    if (identical(read_back(text, read_constant), list(x), num.eq = FALSE)) {
+      return(text)
+    }
+  }
 }
 
 # deparse() drops the sign of a zero, and rounds the parts of a complex number together.

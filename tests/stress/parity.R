@@ -3,16 +3,10 @@
 # Usage: Rscript tests/stress/parity.R [package | base-packages | recommended-packages]...
 source("tests/stress/setup.R")
 
-packages <- unlist(lapply(commandArgs(TRUE), function(name) {
-  if (!endsWith(name, "-packages")) {
-    return(name)
-  }
-  setdiff(rownames(installed.packages(priority = sub("-packages", "", name))), "datasets")
-}))
 levels <- as.integer(words(Sys.getenv("LEVELS", "0 1 2 3")))
 
 totals <- c(same = 0L, repaired = 0L, different = 0L)
-for (package in packages) {
+for (package in packages_argument()) {
   closures <- suppressWarnings(fastcmp:::closures_of(package))
   kept <- Filter(Negate(is.null), lapply(closures, with_srcrefs))
   names(kept) <- sprintf("%s (srcrefs)", names(kept))

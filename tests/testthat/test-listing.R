@@ -130,7 +130,7 @@ test_that("constants come back from text exactly, or not at all", {
     list(a = quote(x), b = NULL),
     matrix(1:4, 2L),
     -Inf,
-    pairlist(a = 1)
+    pairlist(a = 1), formals(identity), c("\\a" = "b")
   )
   for (value in values) {
     expect_true(identical(through_text(value), value, num.eq = FALSE), info = deparse(value))
@@ -138,6 +138,8 @@ test_that("constants come back from text exactly, or not at all", {
   for (value in list(globalenv(), sum, list(new.env()))) {
     expect_error(through_text(value), "row 2: text cannot hold")
   }
+  imaginary <- quote(quote(f(2 * 1i, a = 0.5i, )))
+  expect_identical(eval(asm(as.character(dis(imaginary, TRUE)))), imaginary[[2L]])
   expect_error(as.character(dis(call("quote", identity))), "text cannot hold")
 })
 

@@ -4,6 +4,10 @@ test_that("the edge cases give the reference's bytes, notes and errors", {
   for (name in names(cases)) {
     verdicts <- vapply(all_options(), function(options) verdict(cases[[name]](), options), "")
     allowed <- c("same", if (name %in% may_differ) "repaired")
+    # R 4.1 cannot compare a string marked as bytes with another, as its pool must.
+    if (name == "literal-encodings" && getRversion() < "4.2") {
+      allowed <- "only the reference fails"
+    }
     expect_identical(setdiff(verdicts, allowed), character(), info = name)
   }
 })
