@@ -34,9 +34,9 @@ $(call built,%): $(SOURCES)
 
 deps:
 	mkdir -p "$(DEPS)"
-	$(call using,plain) Rscript -e 'if (!requireNamespace("testthat", quietly = TRUE)) \
-	  install.packages("testthat", "$(DEPS)", repos = sub("@CRAN@", "https://cloud.r-project.org", getOption("repos")))' \
-	  -e 'invisible(loadNamespace("testthat"))'
+	R_LIBS="$(DEPS):$$R_LIBS" Rscript -e 'if (!requireNamespace("testthat", quietly = TRUE)) {' \
+	  -e 'if ("@CRAN@" %in% getOption("repos")) chooseCRANmirror(ind = 1, local.only = TRUE)' \
+	  -e 'install.packages("testthat", .libPaths()[1]); library(testthat) }'
 
 test: deps $(call built,plain)
 	cd tests && $(call using,plain) Rscript testthat.R

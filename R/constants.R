@@ -13,7 +13,8 @@ constant_named <- function(name) {
 constructors <- c(
   "c",
   "list",
-  "pairlist", "as.pairlist",
+  "pairlist",
+  "as.pairlist",
   "structure",
   "complex",
   "as.raw",

@@ -22,14 +22,19 @@ is_vast <- function(call) {
 
 numbers <- function(x) if (is.double(x)) unclass(x) else suppressWarnings(as.double(unclass(x)))
 
+# rep() ignores a length.out or an each that is not finite.
 rep_length <- function(x = NULL, times = 1, length.out = NA, each = 1, ...) {
   wanted <- numbers(length.out)[1L]
-  if (!is.na(wanted)) {
+  if (is.finite(wanted)) {
     return(if (is.null(x)) 0 else wanted)
   }
   times <- numbers(times)
   each <- numbers(each)[1L]
-  if (length(times) != 1L) sum(times) else length(x) * times * if (is.na(each)) 1 else each %/% 1
+  if (length(times) != 1L) {
+    sum(times)
+  } else {
+    length(x) * times * if (is.finite(each)) each %/% 1 else 1
+  }
 }
 
 seq_length <- function(from = 1, to = 1, by = 1, length.out = NULL, along.with, ...) {

@@ -76,7 +76,7 @@ switch_text <- function(args) {
 
 # deparse() leaves a space where it breaks a line inside a statement.
 one_line <- function(x, is_code, nlines = -1L, control = "niceNames") {
- control <- c("keepNA", "keepInteger", "digits17", control)
+  control <- c("keepNA", "keepInteger", "digits17", control)
   if (!is_code) {
     control <- c(control, "showAttributes", "quoteExpressions")
   }

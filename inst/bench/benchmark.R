@@ -80,7 +80,7 @@ measure_targets <- function() {
     target(
       "peak heap over results",
       plain["peak", "fastcmp"] / plain["kept", "fastcmp"],
-      "under 1.5"
+      "at most 1.5"
     ),
     target(
       "  peak heap, MB",

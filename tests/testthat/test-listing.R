@@ -130,7 +130,9 @@ test_that("constants come back from text exactly, or not at all", {
     list(a = quote(x), b = NULL),
     matrix(1:4, 2L),
     -Inf,
-    pairlist(a = 1), formals(identity), c("\\a" = "b")
+    pairlist(a = 1),
+    formals(identity),
+    c("\\a" = "b")
   )
   for (value in values) {
     expect_true(identical(through_text(value), value, num.eq = FALSE), info = deparse(value))

@@ -23,6 +23,8 @@ test_that("more forms of those kinds agree", {
     "{ `for`('c', x, 1); c(1); `for`(1, x, 2); `for`(NULL, x, 3) }",
     "{ { g(h() <- 1) }; 1 <- 2 }",
     "`$`(x, NULL)[1] <- 1",
+    "{ rep(pi, length.out = Inf); rep(1, 2, NaN, Inf); rep(1, Inf); seq.int(1, 1, 0); seq.int(1, 9, Inf) }",
+    "`<<-`(, 1)",
     "assign('', 1)"
   )
   for (form in forms) {
@@ -69,6 +71,29 @@ test_that("names are followed through import tables", {
   for (imports in tables) {
     expect_parity(closure("c(x, 1 + 2)", namespace(imports)))
   }
+})
+
+test_that("a wrapper of a .Internal is inlined only if it is simple", {
+  wrappers <- c(
+    "function(x) { .Internal(typeof(x)) }",
+    "function(x) .Internal(nchar(x, 'chars', FALSE, NA))",
+    "function(x, ...) .Internal(typeof(x))",
+    "function(x = y) .Internal(typeof(x))",
+    "function(x) x",
+    "function(x) .Internal(lapply(x, x))",
+    "function(x) .Internal(typeof(y))"
+  )
+  for (wrapper in wrappers) {
+    base <- structure(
+      list2env(list(.packageName = "p", typeof = closure(wrapper)), parent = globalenv()),
+      name = "base"
+    )
+    expect_parity(closure("typeof(x)", base))
+  }
+})
+
+test_that("bytecode in a foldable call is refused in the reference's words", {
+  expect_parity(as.function(list(call("c", 1, compile(1))), .BaseNamespaceEnv))
 })
 
 test_that("an improper chain of frames is refused", {
