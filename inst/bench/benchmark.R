@@ -1,6 +1,6 @@
 # Times fastcmp beside the reference, and beside crbcc if that is installed.
-# Usage: Rscript benchmark.R [packages] [targets] [growth] [width] [folder for CSV files]
-# With no section named, it runs all four, which takes about a quarter of an hour.
+# Usage: Rscript benchmark.R [packages] [targets] [growth] [width] [listings] [CSV folder]
+# With no section named, it runs them all, which takes about a quarter of an hour.
 bench_file <- function(name) system.file("bench", name, package = "fastcmp", mustWork = TRUE)
 source(bench_file("measure.R"))
 shapes <- source(bench_file("shapes.R"))$value
@@ -177,11 +177,39 @@ measure_growth <- function() {
   do.call(rbind, rows)
 }
 
+# Listing and assembling the five packages against the reference compiling them, and how both
+# grow from size 400 to 4,000.
+measure_listings <- function() {
+  closures <- closures_in_all(five)
+  reference <- one_pass(compiler::cmpfun, closures)[["seconds"]]
+  closures <- Filter(
+    function(f) !identical(f, fastcmp::cmpfun(f), ignore.bytecode = FALSE),
+    closures
+  )
+  listings <- lapply(closures, fastcmp::dis)
+  seconds <- function(work, inputs) per_call(function() lapply(inputs, work), 0.05, 3L)
+  step <- function(work, prepare) {
+    steps <- vapply(shapes, FUN.VALUE = 0, function(shape) {
+      seconds(work, list(prepare(shape(4000L)))) / seconds(work, list(prepare(shape(400L))))
+    })
+    c(stats::median(steps), max(steps))
+  }
+  steps <- rbind(step(fastcmp::dis, fastcmp::cmpfun), step(fastcmp::compile_bcdf, fastcmp::dis))
+  data.frame(
+    work = c("dis", "compile_bcdf"),
+    speed_up = reference /
+      c(seconds(fastcmp::dis, closures), seconds(fastcmp::compile_bcdf, listings)),
+    median_step = steps[, 1L],
+    worst_step = steps[, 2L]
+  )
+}
+
 sections <- list(
   packages = measure_packages,
   targets = measure_targets,
   growth = measure_growth,
-  width = measure_width
+  width = measure_width,
+  listings = measure_listings
 )
 chosen <- intersect(commandArgs(TRUE), names(sections))
 folder <- setdiff(commandArgs(TRUE), chosen)

@@ -23,7 +23,8 @@ test_that("more forms of those kinds agree", {
     "{ `for`('c', x, 1); c(1); `for`(1, x, 2); `for`(NULL, x, 3) }",
     "{ { g(h() <- 1) }; 1 <- 2 }",
     "`$`(x, NULL)[1] <- 1",
-    "{ rep(pi, length.out = Inf); rep(1, 2, NaN, Inf); rep(1, Inf); seq.int(1, 1, 0); seq.int(1, 9, Inf) }",
+    "{ rep(pi, length.out = Inf); rep(1, 2, NaN, Inf); rep(1, Inf) }",
+    "{ seq.int(1, 1, 0); seq.int(1, 9, Inf) }",
     "`<<-`(, 1)",
     "assign('', 1)"
   )
