@@ -29,7 +29,8 @@ static SEXP cell(const Assembler *a, Column column, int row) {
     return column == COLUMN_OP ? STRING_ELT(values, row) : VECTOR_ELT(values, row);
 }
 
-// The other rows have nothing in the columns that users do not see.
+// Whether a row is as it was decoded. Only such a row has a depth, and the hidden
+// columns.
 static bool is_decoded(const Assembler *a, int row) {
     return INTEGER_ELT(VECTOR_ELT(a->request->listing, COLUMN_DEPTH), row) != NA_INTEGER;
 }
@@ -141,10 +142,10 @@ static SEXP block_operand(Assembler *a, const Step *step, int row) {
         a, step->place, is_closure ? "ENDMAKECLOSURE" : "ENDMAKEPROM", expr, original);
     if (R_compute_identical(code, original, IDENTICAL_IN_POOL | IDENTICAL_ZEROS))
         return operand;
-    return is_closure ? closure_constant(&a->out, constant(a, step->value),
-                                         constant(a, code), a->out.null)
-                            .value
-                      : code;
+    if (!is_closure)
+        return code;
+    const Constant formals = constant(a, step->value);
+    return closure_constant(&a->out, formals, constant(a, code), a->out.null).value;
 }
 
 static void assemble_row(Assembler *a, Block *block, int row) {
