@@ -34,7 +34,8 @@
   \itemize{
     \item A binding made at run time, as by \code{eval(quote(T <- 0))}, does not hide what was
       inlined or folded.
-    \item \code{local(x)} runs as a function, so \code{parent.frame()} in it is the caller.
+    \item \code{local(x)} runs as a function, so \code{parent.frame()} in it is the
+      enclosing frame.
     \item A complex assignment makes no variable \code{`*tmp*`}.
     \item \code{log(x, b)} fails if \code{b} is missing.
     \item \code{return(x <- 1)} is visible.
