@@ -3,8 +3,8 @@ compare_compilers <- function(x, options = NULL) {
     x,
     if (is.symbol(substitute(x))) deparse(substitute(x)) else "the function"
   )
-  noted <- !getCompilerOption("suppressAll", options)
   compile(NULL, options = options) # bad options are one error, not one difference per function
+  noted <- !getCompilerOption("suppressAll", options)
 
   bar <- NULL
   on.exit(if (!is.null(bar)) close(bar))

@@ -170,6 +170,7 @@ test_that("compare_compilers() takes functions, environments and packages", {
   expect_true("splines::bs" %in% compare_compilers("splines")$name)
   expect_identical(nrow(compare_compilers(new.env())), 0L)
   expect_error(compare_compilers(1), "must be a closure")
+  expect_error(compare_compilers(env, list(suppressAll = "no")), "option 'suppressAll'")
 })
 
 test_that("a difference is shown as lines of the listing", {
