@@ -12,13 +12,12 @@ unknown_bytecode <- "this version of R has a bytecode format that fastcmp does n
   namespace <- topenv()
   the$failures <- character()
   the$native <- .Call(C_start, namespace, asNamespace("compiler")$compilerOptions)
-  if (the$native) {
-    install_hooks()
-  } else {
-    delegate(namespace)
-  }
   default_option()
-  if (nzchar(Sys.getenv("R_INSTALL_PKG"))) reg.finalizer(the, report_install, onexit = TRUE)
+  if (nzchar(Sys.getenv("R_INSTALL_PKG"))) {
+    reg.finalizer(the, report_install, onexit = TRUE)
+  }
+  # Last, so that a load which is cut short leaves R's bindings alone.
+  if (the$native) install_hooks() else delegate(namespace)
 }
 
 .onUnload <- function(libpath) {

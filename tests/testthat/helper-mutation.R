@@ -54,11 +54,10 @@ run_mutant <- function(lines) {
       if (grepl("^line [0-9]+: ", conditionMessage(code))) "refused" else conditionMessage(code)
     )
   }
-  on.exit(setTimeLimit())
   run <- function() {
+    on.exit(setTimeLimit()) # while the handler below can still catch the limit
     setTimeLimit(elapsed = 0.05)
     utils::capture.output(suppressWarnings(eval(code, new.env(parent = globalenv()))))
-    setTimeLimit()
     "ran"
   }
   tryCatch(run(), error = function(e) "failed")

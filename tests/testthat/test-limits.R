@@ -63,25 +63,24 @@ test_that("vast folds are not evaluated", {
 test_that("a time limit stops a huge compile, also inside a fold or the JIT", {
   result <- in_fresh_r({
     options(fastcmp.jit = TRUE)
-    huge <- function(statement) {
-      as.function(list(as.call(c(quote(`{`), rep(list(statement), 1e6)))), baseenv())
+    # Code that the compile runs starts the clock, so nothing before it can use up the limit.
+    makeActiveBinding("g", function() setTimeLimit(elapsed = 0.001), globalenv())
+    Ops.endless <- function(e1, e2) {
+      g
+      repeat {}
     }
-    attempt <- function(compile, f) {
-      force(f)
+    huge <- as.call(c(quote(`{`), quote(g()), rep(list(quote(h(x, y + 1))), 1e6)))
+    endless <- call("+", structure(1, class = "endless"), 1)
+    attempt <- function(compile, body, env) {
       on.exit(setTimeLimit())
-      tryCatch(error = conditionMessage, {
-        setTimeLimit(elapsed = 0.01)
-        class(compile(f))
-      })
+      tryCatch(class(compile(as.function(list(body), env))), error = conditionMessage)
     }
-    errors <- c(
-      attempt(fastcmp::cmpfun, huge(quote(g(x, y + 1)))),
-      attempt(fastcmp::cmpfun, huge(quote(1L + 2L))),
-      attempt(compiler:::tryCmpfun, huge(quote(g(x, y + 1))))
-    )
-    list(errors, fastcmp::cmpfun(function(x) x + 1)(1))
+    errors <- lapply(c(fastcmp::cmpfun, compiler:::tryCmpfun), function(compile) {
+      c(attempt(compile, huge, globalenv()), attempt(compile, endless, .BaseNamespaceEnv))
+    })
+    list(unlist(errors), fastcmp::jit_status()$failed, fastcmp::cmpfun(function(x) x + 1)(1))
   })
-  expect_identical(result$value, list(rep("reached elapsed time limit", 3L), 2))
+  expect_identical(result$value, list(rep("reached elapsed time limit", 4L), 0, 2))
 })
 
 test_that("an interrupt stops a compile, and the next one works", {
