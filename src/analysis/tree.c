@@ -5,7 +5,11 @@
 enum {
     // Shared subtrees count each time, so a small object can stand for vast code.
     MAX_NODES = 10 * 1000 * 1000,
-    NODES_PER_CHECK = 4096
+    NODES_PER_CHECK = 4096,
+    // A call with more items than this is taken for generated code.
+    LONG_LIST = 128,
+    PREFETCHED_ITEMS = 32,
+    PREFETCHED_OBJECTS = 2048
 };
 
 static Name *name_new(Compiler *c, SEXP symbol) {
@@ -77,6 +81,23 @@ static void check_size(const Compiler *c) {
 
 static void read_list(Compiler *c, SEXP list, NodeKind kind, int depth);
 
+// Reading in depth waits for one cell after another, which is slow once the code has
+// outgrown the cache. Going through the next items in breadth fetches many at a time.
+FASTCMP_NOINLINE static void prefetch_items(SEXP cell) {
+    SEXP queue[PREFETCHED_OBJECTS + 1];
+    int count = 0;
+    for (; count < PREFETCHED_ITEMS && cell != R_NilValue; cell = CDR(cell))
+        object_prefetch(queue[count++] = CAR(cell));
+    for (int i = 0; i < count && count < PREFETCHED_OBJECTS; i++) {
+        const int type = TYPEOF(queue[i]);
+        if (type != LANGSXP && type != LISTSXP)
+            continue;
+        object_prefetch(queue[count++] = CAR(queue[i]));
+        object_prefetch(queue[count] = CDR(queue[i]));
+        count += queue[count] != R_NilValue;
+    }
+}
+
 static inline Node *push_node(Compiler *c, SEXP value, Key *key, NodeKind kind) {
     ARENA_RESERVE(c->arena, c->pending, c->pending_capacity, c->pending_count + 1);
     Node *node = &c->pending[c->pending_count++];
@@ -115,8 +136,11 @@ static void read_list(Compiler *c, SEXP list, NodeKind kind, int depth) {
     for (SEXP cell = list, next = NULL; cell != R_NilValue; cell = next) {
         if (++c->node_count % NODES_PER_CHECK == 0)
             check_size(c);
+        const int index = c->pending_count - first;
+        if (index >= LONG_LIST && index % PREFETCHED_ITEMS == 0)
+            prefetch_items(cell);
         next = CDR(cell);
-        FASTCMP_PREFETCH(next);
+        object_prefetch(next);
         SEXP tag = TAG(cell);
         read_node(c, CAR(cell), depth + 1);
         if (tag != R_NilValue && tag != R_MissingArg)

@@ -62,6 +62,7 @@ static inline void pool_append(Emitter *out, Constant constant) {
     ARENA_RESERVE(out->arena, out->pool, out->pool_capacity, out->pool_count + 1);
     out->pool[out->pool_count] = (PoolEntry){constant, constant.key->slot};
     constant.key->slot = out->pool_count++;
+    FASTCMP_PREFETCH(constant.value); // unit_end() will count a reference to it
 }
 
 // The index of a constant in the unit's pool. The first object with a key stays there.

@@ -9,9 +9,11 @@ enum {
 #ifdef FASTCMP_UNPOOLED // memory checkers can only guard what has a block of its own
     STACK_BLOCK_SIZE = 8,
     FIRST_HEAP_BLOCK_SIZE = 0,
+    LARGE_ARRAY = 1,
 #else // small jobs live on the C stack and never call malloc()
     STACK_BLOCK_SIZE = 16 * 1024,
     FIRST_HEAP_BLOCK_SIZE = 96 * 1024,
+    LARGE_ARRAY = 64 * 1024,
 #endif
     // A job may use this much stack before it asks R how much there is.
     UNCHECKED_STACK = 32 * 1024,
@@ -41,14 +43,19 @@ static SEXP job_start(void *data) {
     return job->run(&job->arena, job->data);
 }
 
-static void job_end(void *data) {
-    Job *job = data;
-    running_jobs--;
-    while (job->arena.blocks) {
-        ArenaBlock *block = job->arena.blocks;
-        job->arena.blocks = block->previous;
+static void free_blocks(ArenaBlock *block) {
+    while (block) {
+        ArenaBlock *previous = block->previous;
         free(block);
+        block = previous;
     }
+}
+
+static void job_end(void *data) {
+    const Job *job = data;
+    running_jobs--;
+    free_blocks(job->arena.blocks);
+    free_blocks(job->arena.arrays);
 }
 
 SEXP arena_run(SEXP (*job)(Arena *arena, void *data), void *data) {
@@ -71,30 +78,46 @@ bool arena_any_running(void) {
     return running_jobs > 0;
 }
 
-// Scratch comes from malloc() because R_alloc() would count it towards R's heap and
+// Scratch comes from the C library because R_alloc() would count it towards R's heap and
 // bring on collections.
-void *arena_alloc_block(Arena *arena, size_t size) {
-    const size_t capacity = size + arena->block_size;
-    ArenaBlock *block = malloc(sizeof(ArenaBlock) + capacity);
-    if (!block)
+static ArenaBlock *block_resize(ArenaBlock *block, size_t size) {
+    ArenaBlock *resized = realloc(block, sizeof(ArenaBlock) + size);
+    if (!resized)
         Rf_errorcall(R_NilValue, "cannot allocate memory for the compiler");
-    block->previous = arena->blocks;
-    arena->blocks = block;
-    arena->block_size += arena->block_size / 4;
-    arena->next = (char *)block->data + size;
-    arena->end = (char *)block->data + capacity;
+    return resized;
+}
+
+static void *block_push(ArenaBlock **list, size_t size) {
+    ArenaBlock *block = block_resize(NULL, size);
+    block->previous = *list;
+    *list = block;
     return block->data;
 }
 
+void *arena_alloc_block(Arena *arena, size_t size) {
+    char *memory = block_push(&arena->blocks, size + arena->block_size);
+    arena->next = memory + size;
+    arena->end = arena->next + arena->block_size;
+    arena->block_size += arena->block_size / 4;
+    return memory;
+}
+
+// A large array has a block of its own, so that it leaves no copies behind as it grows.
 void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_t size) {
-    if (needed > INT_MAX / 2)
+    if (needed > INT_MAX / 2 - 2)
         Rf_errorcall(R_NilValue, "the code is too large");
-    const int larger = 2 * needed + 4;
-    void *array = arena_alloc(arena, (size_t)larger * size);
-    if (*capacity > 0)
-        memcpy(array, old, (size_t)*capacity * size);
-    *capacity = larger;
-    return array;
+    const size_t old_size = (size_t)*capacity * size;
+    *capacity = 2 * needed + 4;
+    const size_t new_size = (size_t)*capacity * size;
+    for (ArenaBlock **link = &arena->arrays; *link; link = &(*link)->previous) {
+        if ((*link)->data == old) {
+            *link = block_resize(*link, new_size);
+            return (*link)->data;
+        }
+    }
+    void *array = new_size < LARGE_ARRAY ? arena_alloc(arena, new_size)
+                                         : block_push(&arena->arrays, new_size);
+    return old_size > 0 ? memcpy(array, old, old_size) : array;
 }
 
 SEXP arena_keep(Arena *arena, SEXP value) {

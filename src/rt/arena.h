@@ -12,7 +12,7 @@ enum {
 
 typedef struct Arena {
     char *next, *end;
-    struct ArenaBlock *blocks;
+    struct ArenaBlock *blocks, *arrays; // see arena_grow() for the second list
     size_t block_size;
 
     SEXP roots; // a list whose first element is the previous, full list
@@ -52,7 +52,7 @@ static inline void arena_shrink(Arena *arena, void *memory, size_t size, size_t 
 #define ARENA_NEW(arena, type, count)                                                    \
     ((type *)arena_alloc(arena, sizeof(type) * (size_t)(count)))
 
-// Moves an array to a larger place that holds at least `needed` elements.
+// Makes an array hold at least `needed` elements. Pointers into it become invalid.
 void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_t size);
 
 #define ARENA_RESERVE(arena, array, capacity, needed)                                    \

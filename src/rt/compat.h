@@ -41,6 +41,12 @@ SEXP R_mkClosure(SEXP formals, SEXP body, SEXP env);
 SEXP R_mapAttrib(SEXP x, SEXP (*visit)(SEXP tag, SEXP value, void *data), void *data);
 #endif
 
+// Asks for an object that will be read soon. Most lie across two cache lines.
+static inline void object_prefetch(SEXP object) {
+    FASTCMP_PREFETCH(object);
+    FASTCMP_PREFETCH((const char *)object + 48);
+}
+
 // The value of a binding if reading it runs no code, and otherwise R_NilValue.
 SEXP binding_peek(SEXP env, SEXP symbol);
 
