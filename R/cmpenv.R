@@ -10,8 +10,8 @@ cmpenv <- function(env, options = NULL) {
   # A compiled copy would lose the mark of debug().
   old <- .Call(C_uncompiled, env)
   old <- old[!vapply(old, isdebugged, NA)]
-  new <- lapply(old, function(f) tryCatch(cmpfun(f, options), error = keep_failure))
-  failed <- vapply(new, is.character, NA)
+  new <- lapply(old, function(f) value_or_error(cmpfun(f, options)))
+  failed <- !vapply(new, is.function, NA)
   .Call(
     C_replace,
     c(list(env), if (isNamespace(env)) copy_holders(env)),
@@ -20,13 +20,11 @@ cmpenv <- function(env, options = NULL) {
   )
 
   if (any(failed)) {
-    reasons <- sprintf("\n  %s: %s", names(old)[failed], unlist(new[failed]))
+    reasons <- sprintf("\n  %s: %s", names(old)[failed], vapply(new[failed], conditionMessage, ""))
     warning("some functions stay interpreted:", reasons, call. = FALSE)
   }
   invisible(sort(setdiff(names(old), names(.Call(C_uncompiled, env)))))
 }
-
-keep_failure <- function(error) if (is_time_limit(error)) stop(error) else conditionMessage(error)
 
 # The environments that R copies a namespace's functions into.
 copy_holders <- function(namespace) {

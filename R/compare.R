@@ -41,7 +41,7 @@ closures_of <- function(x, label) {
   } else if (is.environment(x)) {
     names <- sort(ls(x, all.names = TRUE, sorted = FALSE), method = "radix")
     names <- names[!vapply(names, bindingIsActive, NA, x) & names != "..."]
-    values <- lapply(names, function(name) tryCatch(x[[name]], error = function(e) NULL))
+    values <- lapply(names, function(name) value_or_error(x[[name]]))
     structure(values, names = names)[vapply(values, typeof, "") == "closure"]
   } else if (is.character(x)) {
     do.call(
@@ -65,12 +65,11 @@ run_compiler <- function(f, cmpfun, options, noted) {
     on.exit(seconds <<- .Call(C_now) - start)
     cmpfun(f, options)
   }
-  run <- function() tryCatch(timed(), error = function(e) if (is_time_limit(e)) stop(e) else e)
   notes <- character()
   if (noted) {
-    notes <- utils::capture.output(value <- run())
+    notes <- utils::capture.output(value <- value_or_error(timed()))
   } else {
-    value <- run()
+    value <- value_or_error(timed())
   }
   list(value = value, seconds = seconds, notes = notes)
 }

@@ -21,11 +21,8 @@ note_about <- function(format, name, srcref) {
 }
 
 note_mismatch <- function(definition, call, srcref) {
-  problem <- tryCatch(match.call(definition, call), error = identity)
+  problem <- value_or_error(match.call(definition, call))
   if (inherits(problem, "error")) {
-    if (is_time_limit(problem)) {
-      stop(problem)
-    }
     start <- deparse(call, 20L, nlines = 1L)
     print_note(translate("possible error in '%s': %s", start, conditionMessage(problem)), srcref)
   }
@@ -53,9 +50,3 @@ stop_compiling <- function(format, code, srcref, call) {
 
 # The reference's call shows in the report of a failed JIT compile.
 stop_for_frames <- function(text) stop(simpleError(translate(text), str2lang("frameTypes(env)")))
-
-# A time limit is no fault of the code being compiled, and must reach the user.
-is_time_limit <- function(error) {
-  limits <- sprintf("reached %s time limit", c("elapsed", "CPU", "session elapsed", "session CPU"))
-  conditionMessage(error) %in% gettext(limits, domain = "R")
-}

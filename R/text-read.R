@@ -10,12 +10,14 @@ parse_code <- function(code) {
     first <- rows[!duplicated(keys[rows])]
     values <- vector("list", nrow(parts))
     row <- 0L
-    withCallingHandlers(
+    error <- value_or_error(
       for (row in first) {
         values[row] <- list(read(row))
-      },
-      error = function(e) if (!is_time_limit(e)) refuse_line(parts[row, ], e)
+      }
     )
+    if (!is.null(error)) {
+      refuse_line(parts[row, ], error)
+    }
     replace(values, rows, values[first[match(keys[rows], keys[first])]])
   }
   words <- split_words(parts$operands, syntax)

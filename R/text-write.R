@@ -104,8 +104,8 @@ exact_text <- function(x, is_code, row) {
   text
 }
 
-# What `read` makes of the text, in a list, or NULL if it fails.
-read_back <- function(text, read) tryCatch(list(read(text)), error = function(e) NULL)
+# What `read` makes of the text, in a list, or the error.
+read_back <- function(text, read) value_or_error(list(read(text)))
 
 # deparse() writes the literal 1i as the sum 0+1i, but leaves a symbol alone.
 imaginary_as_symbols <- function(x) {
@@ -124,7 +124,7 @@ code_text <- function(x) {
     text <- gsub("`([0-9.e+-]+i) imaginary`", "\\1", one_line(imaginary_as_symbols(x), TRUE))
   }
   again <- read_back(text, read_code)
-  if (identical(again, list(x)) || !is.null(again) && is_plain_code(x)) text
+  if (identical(again, list(x)) || !inherits(again, "error") && is_plain_code(x)) text
 }
 
 constant_text <- function(x) {
