@@ -29,8 +29,8 @@ $(call built,%): $(SOURCES)
 	R_MAKEVARS_USER="$(BUILD)/$*/Makevars" MAKEFLAGS="-s -j2" \
 	  R CMD INSTALL --no-test-load -l "$(BUILD)/$*" "$(BUILD)/$*/source"
 
-.PHONY: deps test test-base parity listings programs mutants soak torture valgrind sanitize \
-  coverage strict lint format check bench clean
+.PHONY: deps test test-base parity listings programs mutants soak installers torture valgrind \
+  sanitize coverage strict lint format check bench clean
 
 deps:
 	mkdir -p "$(DEPS)"
@@ -49,6 +49,9 @@ parity listings: $(call built,plain)
 
 programs mutants soak: $(call built,plain)
 	$(call using,plain) Rscript tests/stress/$@.R $(COUNT)
+
+installers: $(call built,plain)
+	$(call using,plain) Rscript tests/stress/installers.R "$(OTHER_RSCRIPT)"
 
 torture: $(call built,plain)
 	$(call using,plain) Rscript tests/stress/memory.R $(EVERY) 1
