@@ -56,6 +56,8 @@
       loaded just because the code calls them.
     \item \code{options(warnPartialMatchArgs = TRUE)} gives no warning at compile time.
     \item A time limit that expires during a fold or a JIT compile is not swallowed.
+    \item Two equal data objects spliced into code stay two constants if they nest more than
+      200 levels deep, where comparing them could overflow the C stack.
     \item \code{cmpfile} refuses to overwrite its input under another spelling of the path.
     \item On an R with an unknown bytecode version, the package says so when it loads,
       compiles with the \pkg{compiler} package, and has no listing or assembler.

@@ -150,19 +150,17 @@ measure_width <- function() {
   do.call(rbind, rows)
 }
 
-# Time and R's heap against size. `walk_step` is the step in the time of object.size(), which
-# only visits the code: it shows what the machine's caches add to any linear algorithm.
+# Time and R's heap against size. A small function stays in the processor's caches when it is
+# compiled again and again, so `batch_step` gives every size the same amount of code in all.
 measure_growth <- function() {
   rows <- lapply(names(shapes), function(name) {
     sizes <- c(400L, 4000L, if (is.null(attr(shapes[[name]], "nests"))) 40000L)
     costs <- vapply(sizes, FUN.VALUE = numeric(3L), function(n) {
       f <- shapes[[name]](n)
       work <- function() fastcmp::cmpfun(f)
-      c(
-        per_call(work, 0.05),
-        heap_use(work)[["peak"]],
-        per_call(function() utils::object.size(f), 0.02)
-      )
+      alone <- c(per_call(work, 0.05), heap_use(work)[["peak"]])
+      batch <- c(f, lapply(rep(n, max(sizes) / n - 1L), shapes[[name]]))
+      c(alone, per_call(function() lapply(batch, fastcmp::cmpfun), 0.05) / length(batch))
     })
     step <- function(x) c(NA, x[-1L] / x[-length(x)])
     data.frame(
@@ -170,8 +168,8 @@ measure_growth <- function() {
       n = sizes,
       ms = 1e3 * costs[1L, ],
       time_step = step(costs[1L, ]),
-      heap_step = step(costs[2L, ]),
-      walk_step = step(costs[3L, ])
+      batch_step = step(costs[3L, ]),
+      heap_step = step(costs[2L, ])
     )
   })
   do.call(rbind, rows)

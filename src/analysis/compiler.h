@@ -26,15 +26,15 @@ typedef struct Name {
     Key key; // first, so that a symbol's key leads back here
     Facts facts;
     SEXP symbol;
-    SEXP setter;                 // the symbol with "<-" appended, once needed
-    const struct Callee *callee; // the function it names outside the code; see match.h
-    int binders;                 // how many of the enclosing functions bind it
-    int mark;                    // equals Compiler.mark while a pass has it marked
-    int frame;                   // see scope.c
-    uint8_t trust;               // Trust
-    uint8_t dots_element;        // Answer: is it ..1, ..2 or the like?
-    uint8_t builtin_internal;    // Answer: does it name a builtin .Internal?
-    bool was_read;               // whether its value outside the code has been fetched
+    SEXP setter;              // the symbol with "<-" appended, once needed
+    struct Callee *callee;    // the function it names outside the code; see match.h
+    int binders;              // how many of the enclosing functions bind it
+    int mark;                 // equals Compiler.mark while a pass has it marked
+    int frame;                // see scope.c
+    uint8_t trust;            // Trust
+    uint8_t dots_element;     // Answer: is it ..1, ..2 or the like?
+    uint8_t builtin_internal; // Answer: does it name a builtin .Internal?
+    bool was_read;            // whether its value outside the code has been fetched
 } Name;
 
 typedef enum {

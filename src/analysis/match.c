@@ -2,9 +2,18 @@
 
 #include "analysis/scope.h"
 #include "rt/vm.h"
+#include <stdlib.h>
 #include <string.h>
 
-const Callee *callee_of(Compiler *c, Name *name) {
+typedef struct {
+    Arena *arena;
+    Callee *callee;
+    const Node *call;
+    bool *exact; // by item
+    int unplaced;
+} Match;
+
+Callee *callee_of(Compiler *c, Name *name) {
     if (name->callee)
         return name->callee;
     SEXP value = scope_value(c, name);
@@ -14,69 +23,110 @@ const Callee *callee_of(Compiler *c, Name *name) {
         value = VM_CALL("args", value);
     if (TYPEOF(value) == CLOSXP) {
         callee->closure = arena_keep(c->arena, value);
-        SEXP formal = R_ClosureFormals(value);
-        callee->dots = callee->count = Rf_length(formal);
-        callee->formals = ARENA_NEW(c->arena, SEXP, callee->count);
-        for (int i = 0; i < callee->count; i++, formal = CDR(formal)) {
-            callee->formals[i] = TAG(formal);
-            if (callee->formals[i] == R_DotsSymbol && i < callee->dots)
+        SEXP cell = R_ClosureFormals(value);
+        callee->dots = callee->count = Rf_length(cell);
+        callee->formals = ARENA_NEW(c->arena, Formal, callee->count);
+        for (int i = 0; i < callee->count; i++, cell = CDR(cell)) {
+            callee->formals[i] = (Formal){.symbol = TAG(cell)};
+            if (callee->formals[i].symbol == R_DotsSymbol && i < callee->dots)
                 callee->dots = i;
         }
     }
     return name->callee = callee;
 }
 
-// Starts after the previous match, since arguments tend to come in order.
-static int exact_formal(const Callee *callee, SEXP tag, int previous) {
-    for (int i = 0, at = previous + 1; i < callee->count; i++, at++) {
-        if (at == callee->count)
-            at = 0;
-        if (callee->formals[at] == tag && at != callee->dots)
-            return at;
-    }
-    return -1;
+// Orders pointers to formals, for qsort().
+typedef int Order(const void *, const void *);
+
+static SEXP symbol_at(const void *element) {
+    return (*(Formal *const *)element)->symbol;
 }
 
-typedef struct {
-    const Callee *callee;
-    const Node *call;
-    int *actuals;
-    bool *exact; // by item
-    int unplaced;
-} Match;
+static int symbol_order(const void *a, const void *b) {
+    const uintptr_t left = (uintptr_t)symbol_at(a), right = (uintptr_t)symbol_at(b);
+    return (left > right) - (left < right);
+}
+
+static int text_order(const void *a, const void *b) {
+    return strcmp(symbol_text(symbol_at(a)), symbol_text(symbol_at(b)));
+}
+
+// The first place in an index of `count` formals that does not come before a tag.
+static inline int search(const Match *match, Formal ***index, int count, Order *order,
+                         const Name *tag) {
+    if (!*index) {
+        *index = ARENA_NEW(match->arena, Formal *, count);
+        for (int i = 0; i < count; i++)
+            (*index)[i] = &match->callee->formals[i];
+        qsort(*index, (size_t)count, sizeof(Formal *), order);
+    }
+    const Formal *wanted = &(Formal){.symbol = tag->symbol};
+    int low = 0;
+    for (int high = count; low < high;) {
+        const int middle = low + (high - low) / 2;
+        if (order(&(*index)[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int item_of(const Callee *callee, const Formal *formal) {
+    return formal->match == callee->matches ? formal->item : 0;
+}
+
+int matched_item(const Callee *callee, int position) {
+    return item_of(callee, &callee->formals[position]);
+}
+
+static void place(Match *match, Formal *formal, int item) {
+    formal->item = item;
+    formal->match = match->callee->matches;
+    match->unplaced--;
+}
 
 static bool match_exact(Match *match) {
-    for (int i = 1, previous = -1; i < match->call->count; i++) {
+    Callee *callee = match->callee;
+    for (int i = 1; i < match->call->count; i++) {
         const Name *tag = match->call->items[i].tag;
-        const int formal = tag ? exact_formal(match->callee, tag->symbol, previous) : -1;
-        match->exact[i] = formal >= 0;
-        if (formal < 0)
+        match->exact[i] = false;
+        if (!tag || tag->symbol == R_DotsSymbol)
             continue;
-        if (match->actuals[formal])
+        const int at =
+            search(match, &callee->by_symbol, callee->count, symbol_order, tag);
+        if (at == callee->count || callee->by_symbol[at]->symbol != tag->symbol)
+            continue;
+        // as.function() lets a formal be repeated.
+        const bool is_ambiguous =
+            at + 1 < callee->count && callee->by_symbol[at + 1]->symbol == tag->symbol;
+        if (is_ambiguous || item_of(callee, callee->by_symbol[at]))
             return false;
-        match->actuals[previous = formal] = i;
-        match->unplaced--;
+        place(match, callee->by_symbol[at], i);
+        match->exact[i] = true;
     }
     return true;
 }
 
 // Only the formals before `...` can be abbreviated.
 static bool match_partial(Match *match) {
+    Callee *callee = match->callee;
     for (int i = 1; i < match->call->count; i++) {
         const Name *tag = match->call->items[i].tag;
         if (!tag || match->exact[i])
             continue;
         bool placed = false;
-        for (int formal = 0; formal < match->callee->dots; formal++) {
-            const int holder = match->actuals[formal];
-            if ((holder && match->exact[holder]) ||
-                !Rf_psmatch(symbol_text(match->callee->formals[formal]),
-                            symbol_text(tag->symbol), FALSE))
+        for (int at = search(match, &callee->by_text, callee->dots, text_order, tag);
+             at < callee->dots; at++) {
+            Formal *formal = callee->by_text[at];
+            if (!Rf_psmatch(symbol_text(formal->symbol), symbol_text(tag->symbol), FALSE))
+                break;
+            const int holder = item_of(callee, formal);
+            if (holder && match->exact[holder])
                 continue;
             if (holder || placed)
                 return false;
-            match->actuals[formal] = i;
-            match->unplaced--;
+            place(match, formal, i);
             placed = true;
         }
     }
@@ -85,34 +135,32 @@ static bool match_partial(Match *match) {
 
 // A formal whose tagged argument is empty is still free.
 static void match_positions(Match *match) {
+    const Callee *callee = match->callee;
     const Node *items = match->call->items;
-    int *actuals = match->actuals;
-    for (int i = 1, formal = 0; i < match->call->count; i++) {
+    for (int i = 1, position = 0; i < match->call->count; i++) {
         if (items[i].tag)
             continue;
-        while (formal < match->callee->dots && actuals[formal] &&
-               items[actuals[formal]].kind != NODE_MISSING)
-            formal++;
-        if (formal == match->callee->dots)
+        while (position < callee->dots && matched_item(callee, position) &&
+               items[matched_item(callee, position)].kind != NODE_MISSING)
+            position++;
+        if (position == callee->dots)
             return;
-        actuals[formal++] = i;
-        match->unplaced--;
+        place(match, &callee->formals[position++], i);
     }
 }
 
-bool match_call(Compiler *c, const Callee *callee, const Node *call, int *actuals) {
-    const bool takes_dots = callee->dots < callee->count;
-    if (!actuals && !(call->flags & HAS_TAGS))
-        return takes_dots || call->count - 1 <= callee->count;
-
-    if (!actuals)
-        actuals = ARENA_NEW(c->arena, int, callee->count);
-    memset(actuals, 0, (size_t)callee->count * sizeof(int));
-    Match match = {callee, call, actuals, ARENA_NEW(c->arena, bool, call->count),
+bool match_call(Compiler *c, Callee *callee, const Node *call) {
+    callee->matches++;
+    Match match = {c->arena, callee, call, ARENA_NEW(c->arena, bool, call->count),
                    call->count - 1};
-    match.exact[0] = false;
     if (!match_exact(&match) || !match_partial(&match))
         return false;
     match_positions(&match);
-    return takes_dots || match.unplaced == 0;
+    return callee->dots < callee->count || match.unplaced == 0;
+}
+
+bool accepts_call(Compiler *c, Callee *callee, const Node *call) {
+    if (call->flags & HAS_TAGS)
+        return match_call(c, callee, call);
+    return callee->dots < callee->count || call->count - 1 <= callee->count;
 }

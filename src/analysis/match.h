@@ -4,19 +4,36 @@
 
 #include "analysis/compiler.h"
 
+typedef struct {
+    SEXP symbol;
+    int item, match; // the item that it got, and in which of the callee's matches
+} Formal;
+
 typedef struct Callee {
     bool is_function;
-    SEXP closure;  // the function, or what args() says of a primitive; may be R_NilValue
-    SEXP *formals; // their symbols
-    int count;
-    int dots; // the position of `...`, or `count`
+    SEXP closure; // the function, or what args() says of a primitive; may be R_NilValue
+    int count;    // of its formals
+    int dots;     // the position of `...`, or `count`
+
+    Formal *formals;
+    int matches; // how many calls have been matched
+
+    // Sorted when first needed, so that a call costs little however many formals there
+    // are.
+    Formal **by_symbol;
+    Formal **by_text; // only those before `...`
 } Callee;
 
 // What a name that the code does not bind stands for. Looks it up once per compile.
-const Callee *callee_of(Compiler *c, Name *name);
+Callee *callee_of(Compiler *c, Name *name);
 
-// Whether R would accept the call, which must not pass `...`. If `actuals` is not NULL,
-// it gets the item of the call for each formal, or 0.
-bool match_call(Compiler *c, const Callee *callee, const Node *call, int *actuals);
+// Whether R would accept the call, which must not pass `...`.
+bool accepts_call(Compiler *c, Callee *callee, const Node *call);
+
+// The same, and remembers where the arguments go.
+bool match_call(Compiler *c, Callee *callee, const Node *call);
+
+// The item that the last match gave to the formal at a position, or 0.
+int matched_item(const Callee *callee, int position);
 
 #endif

@@ -5,9 +5,7 @@ enum {
     // R_compute_identical(), which does not check the stack.
     MAX_HASH_DEPTH = 200,
     // Longer numeric vectors are left to identical(); they may be lazy, as 1:1e9 is.
-    MAX_HASHED_NUMBERS = 1 << 20,
-    // Shorter vectors are quicker to hash again than to remember.
-    MIN_REMEMBERED_LENGTH = 32
+    MAX_HASHED_NUMBERS = 1 << 20
 };
 
 typedef struct {
@@ -18,20 +16,23 @@ typedef struct {
 
 typedef struct {
     Hasher *hasher;
+    SEXP owner;
     uint64_t sum;
-    bool is_closure;
 } AttributeSum;
 
 static uint64_t hash_value(Hasher *hasher, SEXP value);
+static uint64_t hash_contents(Hasher *hasher, SEXP value, int type);
 
-// Skips what identical() ignores, or compares in another form than it is stored in.
+// identical() compares row names written out, and ignores the source of a closure.
 static SEXP add_attribute(SEXP tag, SEXP value, void *data) {
     AttributeSum *state = data;
-    if (tag == R_RowNamesSymbol && TYPEOF(value) != STRSXP)
-        return NULL;
-    if (state->is_closure && tag == Rf_install("srcref"))
-        return NULL;
-    state->sum += hash_mix((uintptr_t)tag, hash_value(state->hasher, value));
+    if (tag == R_RowNamesSymbol && TYPEOF(value) == INTSXP) {
+        SEXP rows = PROTECT(Rf_getAttrib(state->owner, tag));
+        state->sum += hash_contents(state->hasher, rows, INTSXP);
+        UNPROTECT(1);
+    } else if (TYPEOF(state->owner) != CLOSXP || tag != Rf_install("srcref")) {
+        state->sum += hash_mix((uintptr_t)tag, hash_value(state->hasher, value));
+    }
     return NULL;
 }
 
@@ -69,7 +70,10 @@ static uint64_t hash_contents(Hasher *hasher, SEXP value, int type) {
         arena_descend(hasher->arena);
         return hash_mix(hash, hash_contents(hasher, body, TYPEOF(body)));
     }
+    case BCODESXP:
+        return hash_mix(hash, hash_value(hasher, R_BytecodeExpr(value)));
     case SYMSXP:
+    case WEAKREFSXP:
     case BUILTINSXP:
     case SPECIALSXP:
         return hash_mix(hash, (uintptr_t)value);
@@ -83,7 +87,7 @@ static uint64_t hash_contents(Hasher *hasher, SEXP value, int type) {
 static uint64_t hash_afresh(Hasher *hasher, SEXP value, int type) {
     arena_descend(hasher->arena);
     hasher->depth++;
-    AttributeSum attributes = {hasher, 0, type == CLOSXP};
+    AttributeSum attributes = {hasher, value, 0};
     R_mapAttrib(value, add_attribute, &attributes);
     const uint64_t hash = hash_mix(hash_contents(hasher, value, type), attributes.sum);
     hasher->depth--;
@@ -94,7 +98,7 @@ static uint64_t hash_value(Hasher *hasher, SEXP value) {
     const int type = TYPEOF(value);
     if (type == ENVSXP || type == SYMSXP || hasher->depth > MAX_HASH_DEPTH)
         return hash_mix(0, (uintptr_t)value);
-    if (Rf_isVectorAtomic(value) && XLENGTH(value) < MIN_REMEMBERED_LENGTH)
+    if (is_short_vector(value))
         return hash_afresh(hasher, value, type);
 
     uint64_t *hash = *map_slot(hasher->memo, hasher->arena, value);

@@ -35,6 +35,11 @@ static inline uint64_t element_bits(SEXP vector, int type, R_xlen_t i) {
     }
 }
 
+// Whether an object is quicker to hash and compare again than to remember.
+static inline bool is_short_vector(SEXP value) {
+    return Rf_isVectorAtomic(value) && XLENGTH(value) < 32;
+}
+
 // `memo` remembers the hashes of large objects, which must stay protected.
 uint64_t hash_object(Map *memo, Arena *arena, SEXP value);
 

@@ -75,23 +75,33 @@ static bool is_plain_scalar(SEXP value, int type) {
            XLENGTH(value) == 1 && !ANY_ATTRIB(value) && !Rf_isS4(value);
 }
 
+static Key *key_by_comparing(KeyTable *keys, SEXP value, int type) {
+    if (type == INTSXP && XLENGTH(value) > 1 && INTEGER_ELT(value, 0) == NA_INTEGER)
+        keys->has_index_lookalike = true;
+    const uint64_t hash = hash_object(&keys->object_hashes, keys->arena, value);
+    Tuple *tuple = tuple_new(keys, TUPLE_OBJECT, 2);
+    tuple->count = 1;
+    tuple->words[0] = hash;
+    memcpy(&tuple->words[1], &value, sizeof(SEXP));
+    return key_of_tuple(keys, tuple);
+}
+
 Key *key_of_object(KeyTable *keys, SEXP value) {
     if (value == R_NilValue)
         return &keys->null;
     const int type = TYPEOF(value);
-    Tuple *tuple = tuple_new(keys, TUPLE_SCALAR, 2);
     if (is_plain_scalar(value, type)) {
+        Tuple *tuple = tuple_new(keys, TUPLE_SCALAR, 2);
         tuple->words[0] = (uint64_t)type;
         tuple->words[1] = element_bits(value, type, 0);
-    } else {
-        tuple->kind = TUPLE_OBJECT;
-        tuple->count = 1;
-        tuple->words[0] = hash_object(&keys->object_hashes, keys->arena, value);
-        memcpy(&tuple->words[1], &value, sizeof(SEXP));
-        if (type == INTSXP && XLENGTH(value) > 1 && INTEGER_ELT(value, 0) == NA_INTEGER)
-            keys->has_index_lookalike = true;
+        return key_of_tuple(keys, tuple);
     }
-    return key_of_tuple(keys, tuple);
+    if (is_short_vector(value))
+        return key_by_comparing(keys, value, type);
+    void **key = map_slot(&keys->object_keys, keys->arena, value);
+    if (!*key)
+        *key = key_by_comparing(keys, value, type);
+    return *key;
 }
 
 typedef struct {

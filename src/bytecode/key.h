@@ -48,7 +48,7 @@ typedef struct {
     Tuple **tuples;
     uint32_t *hashes; // of the tuples, or 0; apart, so that a search stays in the cache
     size_t capacity, count;
-    Map object_hashes; // of the large objects, by address
+    Map object_hashes, object_keys; // of the large objects, by address
     Key null;
     bool has_index_lookalike; // some constant could equal a location index
 } KeyTable;

@@ -145,12 +145,12 @@ FASTCMP_NOINLINE static void check_call(Compiler *c, Name *name, const Node *cal
     }
     if (scope_is_local(c, name))
         return;
-    const Callee *callee = callee_of(c, name);
+    Callee *callee = callee_of(c, name);
     if (!callee->is_function) {
         if (c->options.note_undefined && !(context.flags & NAMES_MASKED))
             note_undefined(c, "no visible global function definition for '%s'", name);
     } else if (callee->closure != R_NilValue && !(call->flags & HAS_DOTS) &&
-               !match_call(c, callee, call, NULL)) {
+               !accepts_call(c, callee, call)) {
         note_mismatch(c, callee->closure, call);
     }
 }

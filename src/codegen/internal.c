@@ -26,7 +26,7 @@ static bool is_code(SEXP value) {
 
 static int formal_position(const Callee *callee, SEXP symbol) {
     for (int i = 0; i < callee->count; i++)
-        if (callee->formals[i] == symbol)
+        if (callee->formals[i].symbol == symbol)
             return i;
     return -1;
 }
@@ -57,10 +57,9 @@ static SEXP wrapped_call(Compiler *c, const Callee *callee) {
 
 // The wrapped call with the arguments of `call` or the defaults for its formals, or NULL.
 FASTCMP_NOINLINE static Node *unwrap(Compiler *c, const Node *call) {
-    const Callee *callee = callee_of(c, call_name(call));
+    Callee *callee = callee_of(c, call_name(call));
     SEXP inner = wrapped_call(c, callee);
-    int *actuals = ARENA_NEW(c->arena, int, callee->count);
-    if (!inner || !match_call(c, callee, call, actuals))
+    if (!inner || !match_call(c, callee, call))
         return NULL;
     const Node *pattern = tree_read(c, inner);
     for (int i = 1; i < pattern->count; i++) {
@@ -69,8 +68,8 @@ FASTCMP_NOINLINE static Node *unwrap(Compiler *c, const Node *call) {
             continue;
         const int formal = formal_position(callee, arg->constant.value);
         Name *tag = arg->tag;
-        if (actuals[formal])
-            *arg = call->items[actuals[formal]];
+        if (matched_item(callee, formal))
+            *arg = call->items[matched_item(callee, formal)];
         else
             *arg =
                 *tree_read(c, CAR(Rf_nthcdr(R_ClosureFormals(callee->closure), formal)));

@@ -5,9 +5,11 @@
 
 #include "rt/compat.h"
 
-// The deepest nesting of calls, or of assembly blocks, that the package accepts.
 enum {
-    MAX_DEPTH = 6000
+    // The deepest nesting of calls, or of assembly blocks, that the package accepts.
+    MAX_DEPTH = 6000,
+    // How much of R's protection stack a job may hold.
+    MAX_PINNED = 64
 };
 
 typedef struct Arena {
@@ -63,8 +65,10 @@ void *arena_grow(Arena *arena, const void *old, int *capacity, int needed, size_
 // Protects an object until the job ends, and returns it.
 SEXP arena_keep(Arena *arena, SEXP value);
 
-// The same without allocating, for a few objects and while the job has no PROTECT open.
+// The same while the job has no PROTECT open, which for the first few need not allocate.
 static inline SEXP arena_pin(Arena *arena, SEXP value) {
+    if (arena->pinned == MAX_PINNED)
+        return arena_keep(arena, value);
     arena->pinned++;
     return PROTECT(value);
 }

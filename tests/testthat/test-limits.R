@@ -36,6 +36,12 @@ test_that("deep data and deep code in messages do no harm", {
   expect_error(compile(call("<-", 1, calls)), "bad assignment")
 })
 
+test_that("a chain of frames may be longer than R's protection stack", {
+  outermost <- list2env(list(pi = 3), parent = globalenv())
+  env <- Reduce(function(env, i) new.env(FALSE, env), 1:60000, outermost)
+  expect_identical(cmpfun(closure("pi + 1", env), list(optimize = 3L))(), 4)
+})
+
 test_that("a small stack gives an error, and leaves the function interpreted under the JIT", {
   skip_on_os("windows")
   result <- in_fresh_r(shell_prefix = "ulimit -s 1024;", {

@@ -41,6 +41,11 @@ test_that("literals of every type share pool entries as in the reference", {
       1:2e6,
       data.frame(a = 1:2),
       data.frame(a = 1, row.names = "r"),
+      structure(list(), row.names = c(NA, -2L)),
+      structure(list(), row.names = 1:2),
+      structure(list(), row.names = 2:3),
+      list(compile(quote(f(1)))),
+      list(compile(quote(f(2)))),
       as.raw(1:2),
       c(1i, 2i),
       expression(a, 1),
@@ -51,6 +56,27 @@ test_that("literals of every type share pool entries as in the reference", {
   }
   body <- as.call(c(quote(list), literals(), literals()))
   expect_parity(as.function(list(body), globalenv()))
+})
+
+test_that("arguments are matched as R matches them", {
+  set.seed(1L)
+  names <- c("a", "ab", "abc", "abd", "b", "ba", "c", "...")
+  some <- function(values, most, ...) sample(values, sample(0:most, 1L), ...)
+  for (i in 1:100) {
+    formals <- some(names, 6L)
+    if (i %% 10L == 0L) {
+      formals <- c(formals, "b", "b")
+    }
+    callee <- as.function(c(sapply(formals, function(name) 1, simplify = FALSE), 1))
+    calls <- replicate(20L, simplify = FALSE, {
+      tags <- some(c(names, "", "", "z"), 4L, replace = TRUE)
+      args <- sample(list(1, 1, 1, substitute()), length(tags), replace = TRUE)
+      as.call(c(quote(callee), structure(args, names = tags)))
+    })
+    env <- list2env(list(.packageName = "p", callee = callee), parent = globalenv())
+    f <- as.function(list(as.call(c(quote(`{`), calls))), env)
+    expect_parity(f, list(list(suppressAll = FALSE)), toString(formals))
+  }
 })
 
 test_that("names are followed through import tables", {
