@@ -39,13 +39,14 @@ announce_form <- function(form) {
   }
 }
 
-# Has `write` make the file, and keeps the old one until that has worked. A path of size
-# zero has nothing to lose, and may be a device that must not be replaced.
+# Has `write` make the file, and keeps the old one until that has worked. A path of size zero
+# may be a device, and it has nothing to lose, nor has a link to nothing. Neither is replaced.
 replace_file <- function(path, write) {
-  if (isTRUE(file.size(path) == 0)) {
+  if (isTRUE(file.size(path) == 0) || !Sys.readlink(path) %in% c("", NA) && !file.exists(path)) {
     return(write(path))
   }
-  if (file.exists(path) && file.access(path, 2L) != 0L || !dir.exists(dirname(path))) {
+  is_blocked <- dir.exists(path) || file.exists(path) && file.access(path, 2L) != 0L
+  if (is_blocked || !dir.exists(dirname(path))) {
     stop(sprintf("cannot write to '%s'", path), call. = FALSE)
   }
   draft <- tempfile(".fastcmp", dirname(path))

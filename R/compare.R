@@ -44,13 +44,11 @@ closures_of <- function(x, label) {
     values <- lapply(names, function(name) value_or_error(x[[name]]))
     structure(values, names = names)[vapply(values, typeof, "") == "closure"]
   } else if (is.character(x)) {
-    do.call(
-      c,
-      lapply(unname(x), function(package) {
-        closures <- closures_of(asNamespace(package))
-        structure(closures, names = sprintf("%s::%s", package, names(closures)))
-      })
-    )
+    by_package <- lapply(unname(x), function(package) {
+      closures <- closures_of(asNamespace(package))
+      structure(closures, names = sprintf("%s::%s", package, names(closures)))
+    })
+    as.list(do.call(c, by_package))
   } else {
     stop("'x' must be a closure, an environment or the names of packages", call. = FALSE)
   }

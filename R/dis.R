@@ -60,7 +60,7 @@ complete_listing <- function(listing) {
     stop("a listing needs a character column 'op' and a list column 'args'", call. = FALSE)
   }
   code <- attr(listing, "bytecode", exact = TRUE)
-  decoded <- .Call(C_decode, if (is.null(code)) compile(NULL) else code)
+  decoded <- .Call(C_decode, code)
   from <- if (is.null(code)) rep(NA_integer_, nrow(listing)) else decoded_rows(listing, decoded)
   columns <- lapply(decoded, `[`, from)
   columns$op <- listing[["op"]]

@@ -218,7 +218,8 @@ static void decode_block(Decoder *decoder, SEXP code, int depth) {
 
 static SEXP run_decode(Arena *arena, void *code) {
     Decoder decoder = {.arena = arena};
-    decode_block(&decoder, code, 0);
+    if (code != R_NilValue)
+        decode_block(&decoder, code, 0);
 
     const char *names[] = {"depth", "pc",       "opcode", "op",    "args",
                            "expr",  "location", "srcref", "block", ""};
@@ -242,7 +243,7 @@ static SEXP run_decode(Arena *arena, void *code) {
 }
 
 SEXP listing_of(SEXP code) {
-    if (TYPEOF(code) != BCODESXP)
+    if (TYPEOF(code) != BCODESXP && code != R_NilValue)
         Rf_error("not a bytecode object");
     return arena_run(run_decode, code);
 }

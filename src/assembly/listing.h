@@ -23,6 +23,7 @@ typedef enum {
 
 // decode.c
 
+// The listing of a bytecode object, or one without rows for NULL.
 SEXP listing_of(SEXP code);
 // The columns of opcodes.def.
 SEXP listing_opcodes(void);

@@ -141,10 +141,9 @@ test_that("a failed cmpfile() loses nothing", {
   expect_match(conditionMessage(outcome(cmpfile, source, version = -1)$value), "version")
   expect_error(cmpfile(source, file.path(dir, ".", "a.R")), "are the same")
   expect_error(cmpfile(source, env = new.env()), "top level environment")
-  expect_match(
-    conditionMessage(outcome(cmpfile, source, file.path(dir, "no", "b.Rc"))$value),
-    "cannot write"
-  )
+  for (path in c(dir, file.path(dir, "no", "b.Rc"))) {
+    expect_match(conditionMessage(outcome(cmpfile, source, path)$value), "cannot write")
+  }
   expect_identical(readLines(source), "x <- 1")
   writeLines("# nothing", source)
   expect_warning(cmpfile(source), "empty input file")
@@ -152,7 +151,20 @@ test_that("a failed cmpfile() loses nothing", {
   expect_identical(list.files(dir, all.files = TRUE, no.. = TRUE), c("a.R", "a.Rc"))
 })
 
+test_that("cmpfile() writes through a link, whether or not its target exists", {
+  skip_on_os("windows")
+  paths <- file.path(temp_dir(), c("a.R", "link.Rc", "target.Rc"))
+  file.symlink(paths[3L], paths[2L])
+  for (value in c(1, 2)) {
+    writeLines(paste("x <-", value), paths[1L])
+    outcome(cmpfile, paths[1L], paths[2L])
+    loadcmp(paths[3L], env <- new.env())
+    expect_identical(list(env$x, Sys.readlink(paths[2L])), list(value, paths[3L]))
+  }
+})
+
 test_that("compare_compilers() takes functions, environments and packages", {
+  expect_identical(nrow(compare_compilers(character())), 0L)
   env <- list2env(list(
     f = closure("x + 1"),
     bad = closure("g() <- 1"),
