@@ -73,7 +73,9 @@ test_that("a time limit stops a huge compile, also inside a fold or the JIT", {
     makeActiveBinding("g", function() setTimeLimit(elapsed = 0.001), globalenv())
     Ops.endless <- function(e1, e2) {
       g
-      repeat {}
+      repeat {
+        e1
+      }
     }
     huge <- as.call(c(quote(`{`), quote(g()), rep(list(quote(h(x, y + 1))), 1e6)))
     endless <- call("+", structure(1, class = "endless"), 1)
