@@ -14,7 +14,9 @@ real <- mget(
 closures <- c(
   lapply(sampled(load_cases("edge.R")), function(build) build()),
   sampled(c(real, lapply(real, with_srcrefs))),
-  lapply(sampled(shapes()), function(shape) shape(if (torture) 6L else 1000L))
+  lapply(sampled(shapes()), function(shape) shape(if (torture) 6L else 1000L)),
+  # Hashing row names allocates.
+  row_names = as.function(list(call("f", data.frame(a = 1:3), data.frame(a = 1:3))), globalenv())
 )
 programs <- lapply(
   sampled(1:200),
