@@ -40,7 +40,7 @@ announce_form <- function(form) {
 }
 
 # Has `write` make the file, and keeps the old one until that has worked. A path of size zero
-# may be a device, and it has nothing to lose, nor has a link to nothing. Neither is replaced.
+# (perhaps a device) and a link to nothing have nothing to lose, and must not be replaced.
 replace_file <- function(path, write) {
   if (isTRUE(file.size(path) == 0) || !Sys.readlink(path) %in% c("", NA) && !file.exists(path)) {
     return(write(path))

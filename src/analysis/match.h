@@ -18,8 +18,7 @@ typedef struct Callee {
     Formal *formals;
     int matches; // how many calls have been matched
 
-    // Sorted when first needed, so that a call costs little however many formals there
-    // are.
+    // Sorted when first needed, so that many formals do not make each call slow.
     Formal **by_symbol;
     Formal **by_text; // only those before `...`
 } Callee;
