@@ -68,7 +68,7 @@ measure_targets <- function() {
     target("  installer's options", ratio(passes(both, closures, installer, 3L)), "200"),
     target(
       "  source references",
-      ratio(passes(both, lapply(closures, with_srcref), NULL, 3L)),
+      ratio(passes(both, lapply(closures, with_srcrefs), NULL, 3L)),
       "200"
     ),
     target(

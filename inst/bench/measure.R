@@ -14,10 +14,15 @@ closures_in <- function(package) {
   lapply(values[vapply(values, typeof, "") == "closure"], uncompiled)
 }
 
-with_srcref <- function(f) {
-  code <- parse(text = deparse(`attributes<-`(f, NULL)), keep.source = TRUE)
+# A copy of a closure, parsed from its deparsed text with source references; or NULL.
+with_srcrefs <- function(f) {
+  text <- deparse(`attributes<-`(f, NULL))
+  code <- tryCatch(parse(text = text, keep.source = TRUE), error = function(e) NULL)
+  if (length(code) != 1L || !identical(code[[1L]][[1L]], as.name("function"))) {
+    return(NULL)
+  }
   attr(code, "srcfile")$parseData <- NULL
-  `environment<-`(eval(code[[1L]], baseenv()), environment(f))
+  eval(code[[1L]], baseenv()) |> `environment<-`(environment(f))
 }
 
 # A deep copy, which shares only its environments with the original.

@@ -4,10 +4,17 @@ load_cases <- function(name) {
   source(test_path("cases", name), local = new.env(parent = globalenv()))$value
 }
 
-shapes <- function() {
-  file <- system.file("bench", "shapes.R", package = "fastcmp")
-  source(file, local = new.env(parent = globalenv()))$value
+# The value of a file of the benchmarks, whose definitions go into `env`.
+source_bench <- function(name, env = new.env(parent = globalenv())) {
+  source(system.file("bench", name, package = "fastcmp"), local = env)$value
 }
+
+shapes <- function() source_bench("shapes.R")
+
+with_srcrefs <- local({
+  source_bench("measure.R", environment())
+  with_srcrefs
+})
 
 # An uncompiled closure from the text of its definition, or of its body.
 closure <- function(text, env = globalenv(), keep = FALSE) {
@@ -70,17 +77,6 @@ all_options <- function() {
 
 expect_parity <- function(f, options = all_options(), label = deparse(body(f), nlines = 1L)) {
   expect_identical(unique(vapply(options, verdict, "", f = f)), "same", info = label)
-}
-
-# A copy of a closure, parsed from its deparsed text with source references.
-with_srcrefs <- function(f) {
-  text <- deparse(`attributes<-`(f, NULL))
-  code <- tryCatch(parse(text = text, keep.source = TRUE), error = function(e) NULL)
-  if (length(code) != 1L || !identical(code[[1L]][[1L]], as.name("function"))) {
-    return(NULL)
-  }
-  attr(code, "srcfile")$parseData <- NULL
-  eval(code[[1L]], baseenv()) |> `environment<-`(environment(f))
 }
 
 without_jit <- function(expr) {
