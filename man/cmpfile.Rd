@@ -15,7 +15,8 @@ loadcmp(file, envir = .GlobalEnv, chdir = FALSE)
 \arguments{
   \item{infile}{the path of a source file.}
   \item{outfile}{the path to write. By default \file{name.R} gives \file{name.Rc}. If the
-    call fails, an existing file stays as it was.}
+    call fails, an existing file stays as it was, unless it was empty. Replacing a file needs
+    write access to its folder.}
   \item{ascii}{whether to write text.}
   \item{env}{the top-level environment that the code is meant for.}
   \item{verbose}{whether to print what is being compiled.}
